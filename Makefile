@@ -1,0 +1,66 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+export ORT_DISABLE_TELEMETRY := 1
+# onnxruntime-node would otherwise download CUDA libraries.
+export ONNXRUNTIME_NODE_INSTALL := skip
+
+BUILD := build/native
+CPP = $(shell find native python/src node/src tests -name '*.cpp' -o -name '*.h')
+
+.PHONY: build addon demo test lint format
+
+build: .venv/installed node_modules/.installed $(BUILD)/build.ninja
+	cmake -S . -B $(BUILD) -DWEBNN_PYTHON=ON > /dev/null
+	cmake --build $(BUILD)
+	cmake --install $(BUILD) --component python --prefix python > /dev/null
+	$(MAKE) --no-print-directory addon
+
+# npm runs this to prepare the package, once it has installed the headers and TypeScript.
+addon: $(BUILD)/build.ninja
+	cmake --build $(BUILD) --target webnn_node
+	cmake --install $(BUILD) --component node --prefix node/dist > /dev/null
+	node node_modules/typescript/bin/tsc -p node
+
+$(BUILD)/build.ninja: | .venv/build-tools
+	cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DWEBNN_PYTHON=OFF -DWEBNN_NODE=ON \
+	  -DPython_EXECUTABLE=$(BIN)/python
+
+.venv/build-tools: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "pip>=25.1"
+	$(BIN)/pip install --quiet --group build
+	touch $@
+
+# The package is used in place. Node 18 has a folder of its own, since its commands clash with 24's.
+.venv/installed: .venv/build-tools
+	$(BIN)/pip install --quiet --group dev
+	$(BIN)/pip install --quiet --no-build-isolation --editable . -Cwheel.cmake=false -Ceditable.mode=inplace
+	$(BIN)/pip install --quiet --upgrade --target .venv/node18 nodejs-bin==18.4.0a4
+	touch $@
+
+node_modules/.installed: package-lock.json | .venv/installed
+	npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+demo: build
+	python examples/demo.py
+	node examples/demo.mjs
+
+test: build
+	pytest
+
+lint: build
+	ruff format --check
+	ruff check
+	mypy
+	npx eslint
+	npx prettier --check --log-level warn "**/*.{js,mjs,ts}"
+	clang-format --dry-run --Werror $(CPP)
+	echo $(filter %.cpp,$(CPP)) | xargs -n 1 -P $$(nproc) clang-tidy -p $(BUILD) --quiet
+
+format:
+	ruff format
+	ruff check --fix
+	npx prettier --write --log-level warn "**/*.{js,mjs,ts}"
+	clang-format -i $(CPP)

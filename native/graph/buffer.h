@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace webnn {
+
+using Bytes = std::span<const std::byte>;
+
+// Owned memory, aligned for vector code. Large buffers have pages of their own, huge where the
+// system gives them, so that they fill quickly and go back to the system when freed.
+class Buffer {
+ public:
+  Buffer() = default;
+  // The contents are undefined.
+  explicit Buffer(std::size_t size);
+  static Buffer zeros(std::size_t size);
+  static Buffer copy_of(Bytes bytes);
+
+  std::byte* data() const { return data_.get(); }
+  std::size_t size() const { return data_.get_deleter().size; }
+  Bytes bytes() const { return {data(), size()}; }
+
+ private:
+  struct Release {
+    std::size_t size;
+    void operator()(std::byte* data) const;
+  };
+  std::unique_ptr<std::byte, Release> data_{nullptr, Release{0}};
+};
+
+}  // namespace webnn

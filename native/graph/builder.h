@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "graph/given.h"
+#include "graph/ports.h"
+
+namespace webnn {
+
+inline constexpr std::size_t kMaxOperands = std::size_t{1} << 20;
+
+// A finished graph with the names of its ports.
+struct NamedGraph {
+  Graph graph;
+  Ports inputs{"input"};
+  Ports outputs{"output"};
+};
+
+struct NewOperand {
+  OperandId id;
+  Descriptor descriptor;
+};
+
+// Validates calls one by one, and collects them in a graph. Not thread-safe.
+class Builder {
+ public:
+  using NamedOperands = std::vector<std::pair<std::string, Given>>;
+
+  Builder();
+
+  NewOperand input(const std::string& name, const Given& type, const Given& shape);
+  NewOperand constant(const Descriptor& descriptor, SharedConstant data);
+  NewOperand scalar(const Given& type, const Given& value);
+  // `values` are the operator's arguments and options, in the table's order.
+  std::vector<NewOperand> add(std::string_view operator_name, std::span<const Given> values,
+                              std::string label);
+  // Hands over the graph, with all that was added to it. The builder is spent unless this throws.
+  NamedGraph finish(const NamedOperands& outputs);
+
+  void require_unspent() const;
+
+ private:
+  Operand own(const Given& given, std::string_view name) const;
+  Attribute convert(const Given& given, const Parameter& parameter) const;
+  std::vector<NewOperand> append(Node node, std::vector<Descriptor> results);
+
+  std::uint64_t serial_;
+  bool spent_ = false;
+  NamedGraph named_;
+  std::unordered_set<std::string> input_names_;
+};
+
+// `conv2d` or `conv2d [label]`: how messages name a call.
+std::string call_name(std::string_view method, std::string_view label);
+
+}  // namespace webnn

@@ -1,0 +1,54 @@
+#include "graph/graph.h"
+
+namespace webnn {
+
+SharedConstant copy_constant(Bytes bytes) {
+  return std::make_shared<ConstantData>(Buffer::copy_of(bytes));
+}
+
+SharedConstant scalar_constant(const Number& value, DataType type) {
+  const std::uint64_t bits = element_bits(value, type);
+  return copy_constant(std::as_bytes(std::span(&bits, 1)).first(Descriptor{type, {}}.bytes()));
+}
+
+std::vector<Descriptor> Graph::results_of(const Node& node) const {
+  std::vector<Descriptor> results;
+  results.reserve(node.output_count);
+  for (std::uint32_t i = 0; i < node.output_count; ++i) results.push_back((*this)[node.output(i)]);
+  return results;
+}
+
+Operand Graph::append(Node node, std::vector<Descriptor> results) {
+  node.first_output = static_cast<std::uint32_t>(values.size());
+  node.output_count = static_cast<std::uint32_t>(results.size());
+  for (Descriptor& result : results) {
+    values.push_back({std::move(result), static_cast<std::uint32_t>(nodes.size())});
+  }
+  nodes.push_back(std::move(node));
+  return nodes.back().output();
+}
+
+SharedConstant Graph::constant_behind(Operand operand) const {
+  while (is_view(producer(operand).op)) operand = first_source(producer(operand));
+  return producer(operand).constant;
+}
+
+std::optional<double> Graph::scalar(Operand operand) const {
+  const Descriptor& descriptor = (*this)[operand];
+  if (!is_float(descriptor.type) || descriptor.elements() != 1) return std::nullopt;
+  const SharedConstant constant = constant_behind(operand);
+  if (!constant) return std::nullopt;
+  const std::byte* data = constant->buffer.data();
+  if (descriptor.type == DataType::Float32) return *reinterpret_cast<const float*>(data);
+  return from_half(*reinterpret_cast<const std::uint16_t*>(data));
+}
+
+std::vector<std::uint32_t> Graph::use_counts() const {
+  std::vector<std::uint32_t> counts(values.size());
+  for (const Node& node : nodes)
+    for_each_source(node, [&](Operand source) { ++counts[source.index]; });
+  for (const Operand output : outputs) ++counts[output.index];
+  return counts;
+}
+
+}  // namespace webnn

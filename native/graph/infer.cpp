@@ -1,0 +1,95 @@
+#include "graph/infer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace webnn {
+namespace {
+
+void require_within(const Descriptor& found, std::string_view name, const TensorLimits& limits) {
+  if (std::ranges::find(limits.types, found.type) == limits.types.end()) {
+    std::string allowed;
+    for (const DataType type : limits.types) allowed += text(allowed.empty() ? "" : ", ", type);
+    fail(ErrorKind::Type, "the data type of ", name, " must be ",
+         limits.types.size() > 1 ? "one of " : "", allowed, "; found ", found.type);
+  }
+  if (found.rank() < limits.min_rank || found.rank() > limits.max_rank) {
+    fail(ErrorKind::Type, "the rank of ", name, " must be ", limits.min_rank,
+         limits.max_rank > limits.min_rank ? text(" to ", limits.max_rank) : "", "; found ",
+         found.rank(), " (shape ", found.shape, ")");
+  }
+}
+
+void require_table_limits(const Graph& graph, const Node& node) {
+  const auto& parameters = operator_of(node.op).signature.parameters;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Parameter& parameter = parameters[i];
+    if (const auto* operands = std::get_if<std::vector<Operand>>(&node.attributes[i])) {
+      for (const Operand item : *operands)
+        require_within(graph[item], parameter.name, parameter.limits);
+    }
+    const auto* operand = std::get_if<Operand>(&node.attributes[i]);
+    if (operand == nullptr) continue;
+    if (const auto peer = parameter.same_type_as) {
+      const DataType expected = graph[std::get<Operand>(node.attributes[*peer])].type;
+      require(graph[*operand].type == expected, "the data type of ", parameter.name, " must be ",
+              expected, ", like that of ", parameters[*peer].name, "; found ",
+              graph[*operand].type);
+    }
+    require_within(graph[*operand], parameter.name, parameter.limits);
+  }
+}
+
+}  // namespace
+
+Results infer(const Graph& graph, const Node& node) {
+  require_table_limits(graph, node);
+  Results results = ops::visit({graph, node}, [](const auto& op) { return infer(op); });
+  const auto& outputs = operator_of(node.op).signature.outputs;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    results[i].validate("the result");
+    require_within(results[i], "the result", outputs[std::min(i, outputs.size() - 1)].limits);
+  }
+  return results;
+}
+
+void require_shape(const Argument& argument, const Shape& expected) {
+  require(argument.shape == expected, "the shape of ", argument.name, " must be ", expected,
+          "; found ", argument.shape);
+}
+
+void require_shape(const std::optional<Argument>& argument, const Shape& expected) {
+  if (argument) require_shape(*argument, expected);
+}
+
+void require_axis(std::int64_t axis, const Argument& input) {
+  require(axis < input.rank(), "axis must be less than ", input.rank(), ", the rank of ",
+          input.name, "; found ", axis);
+}
+
+void require_distinct_axes(std::string_view name, const Integers& axes, const Argument& input) {
+  std::array<bool, kMaxRank> seen{};
+  for (const std::int64_t axis : axes) {
+    require(axis < input.rank(), "each of ", name, " must be less than ", input.rank(),
+            ", the rank of ", input.name, "; found ", axes);
+    require(!std::exchange(seen.at(axis), true), name, " must not repeat an axis; found ", axes);
+  }
+}
+
+void require_length(std::string_view name, std::size_t found, std::size_t expected) {
+  require(found == expected, "the length of ", name, " must be ", expected, "; found ", found);
+}
+
+void require_positive(std::string_view name, const Integers& list, std::size_t length) {
+  require_length(name, list.size(), length);
+  require(std::ranges::count(list, 0) == 0, "each of ", name, " must be at least 1; found ", list);
+}
+
+Shape require_broadcast(const Argument& a, const Argument& b) {
+  const auto shape = broadcast(a.shape, b.shape);
+  if (shape) return *shape;
+  fail(ErrorKind::Type, "the shapes of ", a.name, " and ", b.name,
+       " must broadcast together; found ", a.shape, " and ", b.shape);
+}
+
+}  // namespace webnn

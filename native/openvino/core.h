@@ -1,0 +1,14 @@
+#pragma once
+
+#include <openvino/runtime/core.hpp>
+
+#include "openvino/engine.h"
+
+namespace webnn {
+
+// The process's one core. Use it only while a process::Busy lives.
+ov::Core& core();
+std::string device_name(DeviceType type);
+ov::AnyMap properties(const CompileOptions& options, bool trivial);
+
+}  // namespace webnn

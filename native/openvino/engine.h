@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "graph/graph.h"
+
+// OpenVINO, as the rest of the core sees it: without its headers.
+namespace webnn {
+
+enum class DeviceType : std::uint8_t { Cpu, Gpu, Npu };
+enum class Precision : std::uint8_t { Highest, High, Medium };
+enum class Performance : std::uint8_t { Latency, Throughput };
+
+struct CompileOptions {
+  DeviceType device = DeviceType::Cpu;
+  Precision precision = Precision::Highest;
+  Performance performance = Performance::Latency;
+  // 0 leaves it to OpenVINO.
+  std::int64_t threads = 0;
+  std::string disabled_passes{};
+  bool profiling = false;
+};
+
+struct Device {
+  std::string name;
+  std::string description;
+  std::vector<std::string> capabilities;
+};
+
+std::string openvino_version();
+std::vector<Device> devices();
+bool has_device(DeviceType type);
+// All besides the graph that decides what compiling it yields.
+std::string fingerprint(const CompileOptions& options);
+
+// How long one of OpenVINO's nodes took.
+struct Timing {
+  // Node::origin, or -1 for what OpenVINO added itself.
+  std::int64_t origin;
+  std::string kernel;
+  double seconds;
+};
+
+// A compiled graph. Any number of threads may run it at once.
+class Executable {
+ public:
+  Executable(const Graph& graph, const CompileOptions& options);
+  // From what export_to() wrote for this graph and these options.
+  Executable(const Graph& graph, const CompileOptions& options, Buffer exported);
+  Executable(const Executable&) = delete;
+  Executable& operator=(const Executable&) = delete;
+  ~Executable();
+
+  // Ports are in the graph's order. Memory may be unaligned, and an output may overlap an input.
+  void run(std::span<const void* const> inputs, std::span<void* const> outputs) const;
+  // The mean over all runs so far, if compiled for profiling.
+  std::vector<Timing> timings() const;
+  void export_to(std::ostream& stream) const;
+  bool is_trivial() const { return trivial_; }
+
+ private:
+  class Model;
+
+  bool trivial_;
+  std::unique_ptr<Model> model_;
+};
+
+}  // namespace webnn

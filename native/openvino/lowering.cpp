@@ -1,0 +1,146 @@
+#include "openvino/lowering.h"
+
+#include <openvino/op/result.hpp>
+#include <set>
+
+#include "graph/error.h"
+#include "openvino/kernel_op.h"
+#include "openvino/vocabulary.h"
+#include "openvino/weights.h"
+
+namespace webnn {
+namespace {
+
+std::shared_ptr<ov::op::v0::Parameter> parameter_for(const Descriptor& descriptor) {
+  return std::make_shared<ov::op::v0::Parameter>(carrier_type(descriptor),
+                                                 carrier_shape(descriptor));
+}
+
+// A smaller constant is not worth a port of its own.
+constexpr std::size_t kLeastBoundBytes = std::size_t{64} << 10;
+
+LoweredList as_list(LoweredList list) { return list; }
+LoweredList as_list(const Lowered& single) { return {single}; }
+
+// Names what has no name yet after the user's node, for profiles.
+void name_new_nodes(const Output& output, std::uint32_t origin) {
+  std::vector<ov::Node*> pending{output.get_node()};
+  while (!pending.empty()) {
+    ov::Node* node = pending.back();
+    pending.pop_back();
+    if (node->get_friendly_name().starts_with('#')) continue;
+    node->set_friendly_name(text('#', origin, '.', node->get_instance_id()));
+    for (const Output& source : node->input_values()) pending.push_back(source.get_node());
+  }
+}
+
+}  // namespace
+
+Lowering::Lowering(const Graph& graph, std::unordered_set<const ConstantData*> bindable)
+    : graph_(&graph),
+      bindable_(std::move(bindable)),
+      use_counts_(graph.use_counts()),
+      facts_(graph.values.size()) {}
+
+std::shared_ptr<ov::Model> Lowering::run() && {
+  ov::ParameterVector parameters;
+  for (const Operand input : graph().inputs) {
+    const Descriptor& descriptor = graph()[input];
+    parameters.push_back(parameter_for(descriptor));
+    parameters.back()->output(0).set_names({text("input:", parameters.size())});
+    facts_[input.index].held = {descriptor, parameters.back()};
+  }
+  for (const Node& node : graph().nodes) {
+    if (node.op != Op::Input && node.op != Op::Constant) lower_node(node);
+  }
+  const ov::ResultVector outputs = results();
+  // This frees the nodes that no result needs, last first, so that no destructor recurses far.
+  while (!facts_.empty()) facts_.pop_back();
+  for (const auto& parameter : bound_constants_) {
+    if (!parameter->get_output_target_inputs(0).empty()) parameters.push_back(parameter);
+  }
+  return std::make_shared<ov::Model>(outputs, parameters);
+}
+
+void Lowering::lower_node(const Node& node) {
+  node_ = &node;
+  const LoweredList outputs =
+      ops::visit({graph(), node}, [&](const auto& op) { return as_list(lower(*this, op)); });
+  for (std::uint32_t i = 0; i < node.output_count; ++i) {
+    name_new_nodes(outputs[i].output, node.origin);
+    facts_[node.output(i).index].held = reshaped(outputs[i], result(i).shape);
+  }
+}
+
+ov::ResultVector Lowering::results() {
+  ov::ResultVector results;
+  std::set<Output> used;
+  for (const Operand operand : graph().outputs) {
+    Lowered value = stored(operand);
+    // OpenVINO merges ports that share a tensor, and each of ours has its own storage.
+    if (value.output.get_node()->get_input_size() == 0 || !used.insert(value.output).second) {
+      value = kernel(Family::Cast, Op::Cast, {value}, value);
+    }
+    value.output.set_names({text("output:", results.size())});
+    results.push_back(std::make_shared<ov::op::v0::Result>(value.output));
+  }
+  return results;
+}
+
+Lowered Lowering::constant(const SharedConstant& data, const Descriptor& descriptor) {
+  Output& output = constants_[{data.get(), carrier_type(descriptor)}];
+  if (output.get_node() != nullptr) return {descriptor, output};
+  if (descriptor.bytes() >= kLeastBoundBytes && bindable_.contains(data.get())) {
+    // Every view of it then shares our one copy, and the disk cache holds none.
+    bound_constants_.push_back(parameter_for(descriptor));
+    output = bound_constants_.back();
+    output.set_names(
+        {text(kBoundConstantPrefix, to_hex(data->digest), ':', bound_constants_.size())});
+  } else {
+    output = literal(data, descriptor).output;
+  }
+  return {descriptor, output};
+}
+
+Lowered Lowering::held(Operand operand) {
+  auto& value = facts_[operand.index].held;
+  if (!value) value = constant(graph().producer(operand).constant, graph()[operand]);
+  return *value;
+}
+
+Lowered Lowering::in_type(Operand operand, DataType type) {
+  Lowered value = held(operand);
+  if (value.type == type) return value;
+  auto& other = facts_[operand.index].converted;
+  if (!other) other = converted(value, type);
+  return *other;
+}
+
+Lowered Lowering::stored(Operand operand) { return in_type(operand, graph()[operand].type); }
+
+Lowered Lowering::widened(Operand operand) {
+  const DataType type = graph()[operand].type;
+  return in_type(operand, is_float(type) ? DataType::Float32 : unpacked(type));
+}
+
+Output Lowering::floats(Operand operand) {
+  Output& output = facts_[operand.index].floats;
+  if (output.get_node() == nullptr) output = as_floats(widened(operand));
+  return output;
+}
+
+Output Lowering::weights(Operand operand) {
+  Output& output = facts_[operand.index].weights;
+  if (output.get_node() == nullptr) output = plain_weights(graph(), operand);
+  return output.get_node() != nullptr ? output : floats(operand);
+}
+
+bool Lowering::is_behind_product(Operand operand) const {
+  return facts_[operand.index].product && use_counts_[operand.index] == 1;
+}
+
+void Lowering::mark_as_product() { facts_[node_->output().index].product = true; }
+
+void Lowering::mark_as_bounded_below() { facts_[node_->output().index].bounded_below = true; }
+
+}  // namespace webnn

@@ -1,0 +1,79 @@
+#include "openvino/request.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace webnn {
+namespace {
+
+// Copying this much takes about as long as binding it.
+constexpr std::size_t kLeastBoundBytes = std::size_t{32} << 10;
+
+std::uintptr_t address(const void* data) { return reinterpret_cast<std::uintptr_t>(data); }
+
+bool is_bindable(const void* data, std::size_t bytes) {
+  // Aligned for the widest element that a tensor of this size can have.
+  return bytes >= kLeastBoundBytes &&
+         address(data) % (std::size_t{1} << std::countr_zero(bytes | 8)) == 0;
+}
+
+}  // namespace
+
+Request::Request(ov::CompiledModel& model, const std::vector<SharedConstant>& constants)
+    : request_(model.create_infer_request()) {
+  const auto slot = [](const ov::Output<const ov::Node>& port) {
+    return Slot{port, ov::shape_size(port.get_shape()) * port.get_element_type().size()};
+  };
+  for (const auto& port : model.inputs()) inputs_.push_back(slot(port));
+  for (const auto& port : model.outputs()) outputs_.push_back(slot(port));
+  for (auto constant = constants.rbegin(); constant != constants.rend(); ++constant) {
+    bind(inputs_.back(), (*constant)->buffer.data());
+    inputs_.pop_back();
+  }
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    if (inputs_[i].bytes >= kLeastBoundBytes) large_inputs_.push_back(i);
+  }
+}
+
+void Request::bind(Slot& slot, void* data) {
+  if (slot.bound == data) return;
+  request_.set_tensor(slot.port,
+                      ov::Tensor(slot.port.get_element_type(), slot.port.get_shape(), data));
+  slot.bound = data;
+}
+
+void Request::stage(Slot& slot) {
+  if (slot.staging.size() == 0) slot.staging = Buffer(slot.bytes);
+  bind(slot, slot.staging.data());
+}
+
+void Request::run(std::span<const void* const> inputs, std::span<void* const> outputs) {
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    Slot& slot = inputs_[i];
+    if (is_bindable(inputs[i], slot.bytes)) {
+      bind(slot, const_cast<void*>(inputs[i]));  // OpenVINO only reads it.
+    } else {
+      stage(slot);
+      std::memcpy(slot.bound, inputs[i], slot.bytes);
+    }
+  }
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    Slot& slot = outputs_[i];
+    const auto overlaps = [&](std::size_t input) {
+      const std::uintptr_t start = address(inputs[input]);
+      return start < address(outputs[i]) + slot.bytes &&
+             address(outputs[i]) < start + inputs_[input].bytes;
+    };
+    if (is_bindable(outputs[i], slot.bytes) && std::ranges::none_of(large_inputs_, overlaps)) {
+      bind(slot, outputs[i]);
+    } else {
+      stage(slot);
+    }
+  }
+  request_.infer();
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    if (outputs_[i].is_copied()) std::memcpy(outputs[i], outputs_[i].bound, outputs_[i].bytes);
+  }
+}
+
+}  // namespace webnn

@@ -1,0 +1,136 @@
+#include "openvino/vocabulary.h"
+
+#include <algorithm>
+#include <openvino/op/reshape.hpp>
+#include <openvino/op/transpose.hpp>
+
+#include "openvino/kernel_op.h"
+#include "openvino/kernels/loops.h"
+
+namespace webnn {
+
+using ov::op::v0::Constant;
+
+Shape shape_of(const Output& output) {
+  return {output.get_shape().begin(), output.get_shape().end()};
+}
+
+Lowered lowered(const Output& output) { return {{DataType::Float32, shape_of(output)}, output}; }
+
+Output integers(const Integers& values) {
+  return make<Constant>(ov::element::i64, ov::Shape{values.size()}, values);
+}
+
+Output reshape(const Output& output, const Shape& shape) {
+  if (shape_of(output) == shape) return output;
+  return make<ov::op::v1::Reshape>(output, integers(shape), false);
+}
+
+Output transpose(const Output& output, const Integers& permutation) {
+  if (std::ranges::is_sorted(permutation)) return output;
+  return make<ov::op::v1::Transpose>(output, integers(permutation));
+}
+
+Output plain_scalar(double value) {
+  return make<Constant>(ov::element::f32, ov::Shape{}, static_cast<float>(value));
+}
+
+Output opaque_scalar(double value) { return as_floats(literal(value, DataType::Float32)); }
+
+Output share(const SharedConstant& data, const ov::element::Type& type, const Shape& shape) {
+  return make<Constant>(type, ov::Shape(shape.begin(), shape.end()), data->buffer.data(),
+                        std::const_pointer_cast<ConstantData>(data));
+}
+
+Lowered kernel(Family family, Op op, const LoweredList& inputs, Descriptor output,
+               Integers parameters) {
+  const kernels::Spec spec{
+      family, op, {inputs.begin(), inputs.end()}, std::move(output), std::move(parameters)};
+  ov::OutputVector sources;
+  for (const Lowered& input : inputs) sources.push_back(input.output);
+  return {spec.output, make<KernelOp>(sources, spec)};
+}
+
+Lowered unary(Op op, const Lowered& x, Integers parameters) {
+  return kernel(Family::Unary, op, {x}, x, std::move(parameters));
+}
+
+Lowered binary(Op op, const Lowered& a, const Lowered& b) {
+  const bool yields_flags = operator_of(op).signature.outputs.front().limits.types.size() == 1;
+  return kernel(Family::Binary, op, {a, b},
+                {yields_flags ? DataType::Uint8 : a.type, broadcast(a.shape, b.shape).value()});
+}
+
+Lowered literal(const Number& value, DataType type) {
+  return literal(scalar_constant(value, type), {type, {}});
+}
+
+Lowered literal(const SharedConstant& data, const Descriptor& descriptor) {
+  return {descriptor,
+          share(data, ov::element::u8, {static_cast<std::int64_t>(descriptor.bytes())})};
+}
+
+Lowered converted(const Lowered& x, DataType type) {
+  if (x.type == type) return x;
+  const bool has_half = x.type == DataType::Float16 || type == DataType::Float16;
+  const auto step = [](const Lowered& from, DataType to) {
+    return from.type == to ? from : kernel(Family::Cast, Op::Cast, {from}, {to, from.shape});
+  };
+  return step(has_half ? step(x, DataType::Float32) : x, type);
+}
+
+Lowered reshaped(Lowered x, Shape shape) {
+  x.shape = std::move(shape);
+  return x;
+}
+
+Lowered transposed(const Lowered& x, const Integers& permutation) {
+  if (std::ranges::is_sorted(permutation)) return x;
+  if (x.type == DataType::Float32) return lowered(transpose(as_floats(x), permutation));
+  Integers parameters = permuted(kernels::dense_strides(x.shape), permutation);
+  parameters.insert(parameters.begin(), 0);
+  return kernel(Family::Strided, Op::Transpose, {x}, {x.type, permuted(x.shape, permutation)},
+                parameters);
+}
+
+Lowered clamped_integers(const Lowered& x, const Number& least, const Number& greatest) {
+  return unary(Op::Clamp, x,
+               {static_cast<std::int64_t>(element_bits(least, x.type)),
+                static_cast<std::int64_t>(element_bits(greatest, x.type))});
+}
+
+Lowered taken(const Lowered& x, std::int64_t axis, const std::vector<std::int32_t>& indices) {
+  Descriptor result = x;
+  result.shape[axis] = std::ssize(indices);
+  const Lowered list = literal(copy_constant(std::as_bytes(std::span(indices))),
+                               {DataType::Int32, {std::ssize(indices)}});
+  return kernel(Family::Indexed, Op::Gather, {x, list}, result, {axis});
+}
+
+// The result keeps its dimensions.
+Lowered reduced(Op op, const Lowered& x, Integers axes) {
+  Descriptor result = x;
+  std::erase_if(axes, [&](std::int64_t axis) { return x.shape[axis] == 1; });
+  std::ranges::sort(axes);
+  for (const std::int64_t axis : axes) result.shape[axis] = 1;
+  const std::int64_t length = x.elements() / result.elements();
+  const AxisView view = axes.empty()
+                            ? AxisView{1, 1, x.elements()}
+                            : around(x.shape, axes.front(), axes.back() - axes.front() + 1);
+  if (view.length == length)
+    return kernel(Family::Reduce, op, {x}, result, {view.outer, length, view.inner});
+  // The kernel needs the axes side by side.
+  Integers order = range(0, x.rank());
+  std::stable_partition(order.begin(), order.begin() + axes.back() + 1,
+                        [&](std::int64_t axis) { return !std::ranges::binary_search(axes, axis); });
+  return kernel(Family::Reduce, op, {transposed(x, order)}, result,
+                {result.elements() / view.inner, length, view.inner});
+}
+
+Output as_floats(const Lowered& x) {
+  const Lowered wide = converted(x, DataType::Float32);
+  if (wide.output.get_element_type() == ov::element::f32) return reshape(wide.output, wide.shape);
+  return kernel(Family::Cast, Op::Cast, {wide}, wide).output;
+}
+
+}  // namespace webnn

@@ -1,0 +1,179 @@
+#include "passes/canonical.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace webnn {
+namespace {
+
+constexpr std::uint32_t kAbsent = std::numeric_limits<std::uint32_t>::max();
+
+// Writes values so that different sequences of them never give the same bytes.
+class Encoder {
+ public:
+  template <class Plain>
+    requires std::is_scalar_v<Plain> || std::same_as<Plain, Digest>
+  void add(const Plain& value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  void add(std::monostate /*absent*/) {}
+  // Sources are for the caller to add, in whatever way it tells them apart.
+  void add(Operand /*source*/) {}
+  template <class Item>
+  void add(const std::vector<Item>& list) {
+    add(list.size());
+    for (const Item& item : list) add(item);
+  }
+  template <class... Alternatives>
+  void add(const std::variant<Alternatives...>& choice) {
+    add(choice.index());
+    std::visit([this](const auto& held) { this->add(held); }, choice);
+  }
+  void add(const Graph& graph, const Node& node) {
+    add(node.op);
+    add(node.attributes);
+    if (node.constant) add(node.constant->digest);
+    if (node.op == Op::Input || node.op == Op::Constant) {
+      add(graph[node.output()].type);
+      add(graph[node.output()].shape);
+    }
+  }
+  void add_text(std::string_view text) { bytes_ += text; }
+
+  Digest finish() {
+    const Digest digest = digest_of(std::as_bytes(std::span(bytes_)));
+    bytes_.clear();
+    return digest;
+  }
+
+ private:
+  std::string bytes_;
+};
+
+// Depth first from the outputs, each node after its sources.
+std::vector<std::uint32_t> needed_nodes(const Graph& graph) {
+  std::vector<std::uint32_t> order;
+  std::vector<bool> entered(graph.nodes.size());
+  struct Step {
+    std::uint32_t node;
+    bool leaving;
+  };
+  std::vector<Step> stack;
+  const auto visit = [&](Operand operand) {
+    stack.push_back({graph.values[operand.index].node, false});
+  };
+  std::for_each(graph.outputs.rbegin(), graph.outputs.rend(), visit);
+  while (!stack.empty()) {
+    const Step step = stack.back();
+    stack.pop_back();
+    if (step.leaving) order.push_back(step.node);
+    if (entered[step.node]) continue;
+    entered[step.node] = true;
+    stack.push_back({step.node, true});
+    const auto first = std::ssize(stack);
+    for_each_source(graph.nodes[step.node], visit);
+    std::reverse(stack.begin() + first, stack.end());
+  }
+  return order;
+}
+
+// Moves the nodes in `order` to a new graph. `places` receives where each old value went.
+Graph reordered(Graph& graph, const std::vector<std::uint32_t>& order,
+                std::vector<Operand>& places) {
+  Graph result;
+  result.nodes.reserve(order.size());
+  places.assign(graph.values.size(), {kAbsent});
+  for (const std::uint32_t index : order) {
+    Node& node = graph.nodes[index];
+    if (places[node.first_output].index != kAbsent) continue;
+    for_each_source(node, [&](Operand& source) { source = places[source.index]; });
+    for (std::uint32_t i = 0; i < node.output_count; ++i) {
+      places[node.output(i).index] = {static_cast<std::uint32_t>(result.values.size() + i)};
+    }
+    auto descriptors = graph.results_of(node);
+    result.append(std::move(node), std::move(descriptors));
+  }
+  for (const Operand output : graph.outputs) result.outputs.push_back(places[output.index]);
+  return result;
+}
+
+// The positions of the outputs, ordered by what each computes.
+std::vector<std::size_t> output_order(const Graph& graph) {
+  std::vector<std::size_t> order(graph.outputs.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
+  if (order.size() == 1) return order;
+  std::vector<Digest> formulas;
+  formulas.reserve(graph.nodes.size());
+  const auto formula = [&](Operand operand) {
+    return std::pair(formulas[graph.values[operand.index].node],
+                     operand.index - graph.producer(operand).first_output);
+  };
+  Encoder encoder;
+  for (const Node& node : graph.nodes) {
+    encoder.add(graph, node);
+    for_each_source(node, [&](Operand source) {
+      encoder.add(formula(source).first);
+      encoder.add(formula(source).second);
+    });
+    formulas.push_back(encoder.finish());
+  }
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return formula(graph.outputs[i]); });
+  return order;
+}
+
+}  // namespace
+
+Graph pruned(Graph graph) {
+  std::vector<std::uint32_t> order = needed_nodes(graph);
+  for (const Operand input : graph.inputs) order.push_back(graph.values[input.index].node);
+  std::vector<Operand> places;
+  Graph result = reordered(graph, order, places);
+  for (const Operand input : graph.inputs) result.inputs.push_back(places[input.index]);
+  return result;
+}
+
+NamedGraph canonical(NamedGraph named) {
+  Graph& graph = named.graph;
+  NamedGraph result;
+  std::vector<std::size_t> positions(graph.outputs.size());
+  std::vector<Operand> outputs;
+  for (const std::size_t old_position : output_order(graph)) {
+    positions[old_position] = outputs.size();
+    outputs.push_back(graph.outputs[old_position]);
+  }
+  graph.outputs = std::move(outputs);
+  for (const Port& port : named.outputs.list())
+    result.outputs.add({port.name, port.descriptor, positions[port.position]});
+
+  std::vector<Operand> places;
+  result.graph = reordered(graph, needed_nodes(graph), places);
+  positions.assign(result.graph.values.size(), 0);
+  for (std::uint32_t index = 0; Node& node : result.graph.nodes) {
+    node.origin = index++;
+    if (node.op != Op::Input) continue;
+    positions[node.first_output] = result.graph.inputs.size();
+    result.graph.inputs.push_back(node.output());
+  }
+  for (const Port& port : named.inputs.list()) {
+    const Operand place = places[graph.inputs[port.position].index];
+    if (place.index != kAbsent)
+      result.inputs.add({port.name, port.descriptor, positions[place.index]});
+  }
+  return result;
+}
+
+Digest structural_key(const Graph& graph, std::string_view environment) {
+  Encoder encoder;
+  const auto add_source = [&](Operand source) { encoder.add(source.index); };
+  encoder.add(graph.nodes.size());
+  for (const Node& node : graph.nodes) {
+    encoder.add(graph, node);
+    for_each_source(node, add_source);
+  }
+  encoder.add(graph.outputs.size());
+  std::ranges::for_each(graph.outputs, add_source);
+  encoder.add_text(environment);
+  return encoder.finish();
+}
+
+}  // namespace webnn

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "graph/builder.h"
+
+namespace webnn {
+
+// The nodes that the outputs need, in an order that depends on the graph's structure alone. Inputs
+// keep their positions, needed or not.
+Graph pruned(Graph graph);
+
+// The same graph, whatever its names and the order in which its nodes and ports were added, without
+// the nodes and inputs that no output needs.
+NamedGraph canonical(NamedGraph named);
+
+// Identifies a canonical graph: every operator, option, edge, descriptor and constant byte.
+Digest structural_key(const Graph& graph, std::string_view environment);
+
+}  // namespace webnn

@@ -1,0 +1,73 @@
+#include "passes/pipeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph/error.h"
+#include "passes/rules.h"
+
+namespace webnn {
+namespace {
+
+// In elements read or written, with a vector's multiply-adds counting as one.
+double work_of(const Graph& graph, const Node& node) {
+  constexpr double kPerNode = 500;
+  constexpr double kLanes = 8;
+  if (node.op == Op::Input || node.op == Op::Constant || is_view(node.op)) return 0;
+  const auto size = [&](Operand operand) { return static_cast<double>(graph[operand].elements()); };
+  const double written = size(node.output());
+  double largest = 0;
+  double work = kPerNode + written;
+  const bool reads_part = node.op == Op::Gather || node.op == Op::GatherND || node.op == Op::Slice;
+  for_each_source(node, [&](Operand source) {
+    work += reads_part ? 0 : size(source);
+    largest = std::max(largest, size(source));
+  });
+  switch (node.op) {
+    case Op::Matmul:
+    case Op::Gemm:
+      return work + std::sqrt(written * size(first_source(node)) *
+                              size(std::get<Operand>(node.attributes[1]))) /
+                        kLanes;
+    case Op::Conv2d:
+    case Op::ConvTranspose2d:
+    case Op::AveragePool2d:
+    case Op::L2Pool2d:
+    case Op::MaxPool2d:
+    case Op::Gru:
+    case Op::Lstm:
+      // More than any of these does.
+      return work + std::max(written, size(first_source(node))) * largest / kLanes;
+    default:
+      return work;
+  }
+}
+
+}  // namespace
+
+Graph optimise(Graph graph, std::string_view disabled, const Evaluate& evaluate) {
+  const auto enabled = [list = text(',', disabled, ',')](std::string_view name) {
+    return list.find(text(',', name, ',')) == std::string::npos;
+  };
+  const auto rewrite = [&](std::string_view name, const Rewriter::Rule& rule) {
+    if (enabled(name)) graph = Rewriter::apply(std::move(graph), rule);
+  };
+  rewrite("merge-views", rules::merge_views);
+  if (enabled("fold-constants")) graph = fold_constants(std::move(graph), evaluate);
+  rewrite("expand-powers", rules::expand_powers);
+  rewrite("fuse-gelu", rules::fuse_gelu);
+  rewrite("fuse-silu", rules::fuse_silu);
+  rewrite("fuse-hard-swish", rules::fuse_hard_swish);
+  rewrite("fuse-layer-norm", rules::fuse_layer_norm);
+  return graph;
+}
+
+bool is_trivial(const Graph& graph) {
+  constexpr double kMostWork = 100'000;
+  double work = 0;
+  for (const Node& node : graph.nodes) work += work_of(graph, node);
+  for (const Operand output : graph.outputs) work += static_cast<double>(graph[output].elements());
+  return work <= kMostWork;
+}
+
+}  // namespace webnn

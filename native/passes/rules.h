@@ -1,0 +1,20 @@
+#pragma once
+
+#include "passes/rewriter.h"
+
+// Each is a Rewriter::Rule.
+namespace webnn::rules {
+
+// simplify.cpp
+std::optional<Operand> merge_views(Rewriter& graph, Operand value);
+std::optional<Operand> expand_powers(Rewriter& graph, Operand value);
+
+// activations.cpp
+std::optional<Operand> fuse_gelu(Rewriter& graph, Operand value);
+std::optional<Operand> fuse_silu(Rewriter& graph, Operand value);
+std::optional<Operand> fuse_hard_swish(Rewriter& graph, Operand value);
+
+// normalization.cpp
+std::optional<Operand> fuse_layer_norm(Rewriter& graph, Operand value);
+
+}  // namespace webnn::rules

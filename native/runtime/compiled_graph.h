@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "graph/builder.h"
+#include "runtime/disk_cache.h"
+#include "runtime/memory_cache.h"
+#include "runtime/resource.h"
+
+namespace webnn {
+
+struct BuildOptions {
+  CompileOptions compile;
+  std::size_t memory_cache_bytes = 0;
+  std::optional<DiskCache> disk_cache;
+};
+
+class CompiledGraph : public Resource {
+ public:
+  // Compiles the graph, or finds it in a cache.
+  CompiledGraph(std::shared_ptr<Context> context, NamedGraph named, const BuildOptions& options);
+
+  const Ports& inputs() const { return inputs_; }
+  const Ports& outputs() const { return outputs_; }
+  // "memory", "disk", or empty.
+  std::string_view cache_hit() const { return cache_hit_; }
+  std::size_t bytes() const { return bytes_; }
+
+  // These throw an InvalidStateError once the graph is destroyed.
+  std::shared_ptr<const Executable> executable() const;
+  std::shared_ptr<const NamedGraph> source() const;
+  void save(const std::filesystem::path& path) const;
+
+ private:
+  struct Contents {
+    NamedGraph named;
+    std::shared_ptr<const Compiled> compiled;
+  };
+  std::shared_ptr<Contents> contents() const;
+  Compiled compile(const Graph& graph, const Digest& key, const BuildOptions& options);
+
+  Ports inputs_{"input"};
+  Ports outputs_{"output"};
+  std::string_view cache_hit_ = "memory";
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace webnn

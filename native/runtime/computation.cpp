@@ -1,0 +1,50 @@
+#include "runtime/computation.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/context.h"
+
+namespace webnn {
+
+std::shared_ptr<const Executable> executable_for(const Context& context,
+                                                 const CompiledGraph& graph) {
+  require(graph.context() == &context, "the graph belongs to another context");
+  context.require_alive();
+  return graph.executable();
+}
+
+Computation::Computation(const Context& context, std::shared_ptr<const CompiledGraph> graph)
+    : inputs(graph->inputs()),
+      outputs(graph->outputs()),
+      graph_(std::move(graph)),
+      executable_(executable_for(context, *graph_)) {}
+
+void Computation::require_separate_outputs() {
+  if (outputs.all().size() == 1) return;
+  std::vector<std::pair<std::uintptr_t, const Port*>> starts;
+  for (const Port& port : graph_->outputs().list()) {
+    if (outputs[port] != nullptr)
+      starts.emplace_back(reinterpret_cast<std::uintptr_t>(outputs[port]), &port);
+  }
+  std::ranges::sort(starts);
+  const auto clash = std::ranges::adjacent_find(starts, [](const auto& a, const auto& b) {
+    return a.first + a.second->descriptor.bytes() > b.first;
+  });
+  if (clash == starts.end()) return;
+  fail(ErrorKind::Type, "outputs ", quote(clash[0].second->name), " and ",
+       quote(clash[1].second->name), " share memory; each needs its own");
+}
+
+void Computation::copy_inputs() {
+  const auto room = [](const Port& port) { return (port.descriptor.bytes() + 63) / 64 * 64; };
+  std::size_t total = 0;
+  for (const Port& port : graph_->inputs().list()) total += room(port);
+  copies_ = Buffer(total);
+  for (std::byte* place = copies_.data(); const Port& port : graph_->inputs().list()) {
+    inputs[port] = std::memcpy(place, inputs[port], port.descriptor.bytes());
+    place += room(port);
+  }
+}
+
+}  // namespace webnn

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "runtime/compiled_graph.h"
+
+namespace webnn {
+
+// Matches named things to a graph's ports, in time linear in their number.
+template <class Thing>
+class ByPosition {
+ public:
+  explicit ByPosition(const Ports& ports) : ports_(&ports), things_(ports.size()) {}
+
+  // Throws a TypeError for an unknown name.
+  const Port& find(std::string_view name) { return ports_->find(name, found_++); }
+  Thing& operator[](const Port& port) { return things_[port.position]; }
+
+  void require_all() const {
+    for (const Port& port : ports_->list()) {
+      if (!things_[port.position]) ports_->reject_missing(port);
+    }
+  }
+  std::span<const Thing> all() const { return {things_.data(), things_.size()}; }
+
+ private:
+  const Ports* ports_;
+  std::size_t found_ = 0;
+  boost::container::small_vector<Thing, 4> things_;
+};
+
+// One run of a graph on the caller's memory. A binding sets every input and output, then runs it or
+// hands it to Context::compute().
+class Computation {
+ public:
+  // Throws unless the graph is this context's, and alive.
+  Computation(const Context& context, std::shared_ptr<const CompiledGraph> graph);
+
+  ByPosition<const void*> inputs;
+  ByPosition<void*> outputs;
+
+  const CompiledGraph& graph() const { return *graph_; }
+  bool is_trivial() const { return executable_->is_trivial(); }
+  // Throws a TypeError if the outputs that are set overlap.
+  void require_separate_outputs();
+  // After this the caller may change or free its inputs.
+  void copy_inputs();
+  void run() const { executable_->run(inputs.all(), outputs.all()); }
+
+ private:
+  std::shared_ptr<const CompiledGraph> graph_;
+  std::shared_ptr<const Executable> executable_;
+  Buffer copies_;
+};
+
+// The graph's executable, if it is this context's and alive.
+std::shared_ptr<const Executable> executable_for(const Context& context,
+                                                 const CompiledGraph& graph);
+
+}  // namespace webnn

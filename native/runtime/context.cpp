@@ -1,0 +1,154 @@
+#include "runtime/context.h"
+
+#include <cstdlib>
+#include <thread>
+
+#include "runtime/settings.h"
+
+namespace webnn {
+namespace {
+
+template <class Enum>
+Enum to_enum(const Given& given, std::string_view name,
+             std::initializer_list<std::string_view> choices) {
+  return given.absent() ? Enum{} : static_cast<Enum>(to_choice(given, name, choices));
+}
+
+BuildOptions to_build_options(const ContextOptions& given) {
+  constexpr std::int64_t kMostThreads = 4096;
+  to_enum<int>(given.power_preference, "powerPreference",
+               {"default", "high-performance", "low-power"});
+  const char* disabled_passes = std::getenv("WEBNN_DISABLED_PASSES");
+  BuildOptions options{
+      {.device = to_enum<DeviceType>(given.device_type, "deviceType", {"cpu", "gpu", "npu"}),
+       .precision = to_enum<Precision>(given.precision, "precision", {"highest", "high", "medium"}),
+       .performance =
+           to_enum<Performance>(given.performance, "performance", {"latency", "throughput"}),
+       .disabled_passes = disabled_passes != nullptr ? disabled_passes : ""},
+      bytes_from_environment("WEBNN_MEMORY_CACHE_BYTES", std::size_t{256} << 20),
+      std::nullopt};
+  if (!given.threads.absent()) {
+    options.compile.threads = to_uint(given.threads, "threads");
+    if (options.compile.threads == 0 || options.compile.threads > kMostThreads) {
+      reject(given.threads, "threads", text("from 1 to ", kMostThreads));
+    }
+  }
+  if (!given.cache_dir.absent()) {
+    const auto& folder = expect<std::string>(given.cache_dir, "cacheDir", "a path");
+    if (folder.empty() || folder.find('\0') != std::string::npos)
+      reject(given.cache_dir, "cacheDir", "a path");
+    options.disk_cache.emplace(
+        std::filesystem::absolute(folder),
+        bytes_from_environment("WEBNN_DISK_CACHE_BYTES", std::size_t{8} << 30));
+  }
+  if (!has_device(options.compile.device)) {
+    fail(ErrorKind::NotSupported, "OpenVINO finds no device of type ",
+         quote(std::get<std::string>(given.device_type.value)));
+  }
+  return options;
+}
+
+std::size_t cores() { return std::max(std::thread::hardware_concurrency(), 2U); }
+
+}  // namespace
+
+Context::Context(const ContextOptions& options)
+    : build_options_(to_build_options(options)),
+      accelerated_(options.accelerated.absent() ||
+                   expect<bool>(options.accelerated, "accelerated", "true or false")),
+      builds_(std::make_shared<TaskQueue>(cores())),
+      computes_(std::make_shared<TaskQueue>(cores())),
+      timeline_(std::make_shared<TaskQueue>(1)) {
+  process::require_unforked();
+}
+
+void Context::require_alive() const {
+  process::require_unforked();
+  if (lost_) fail(ErrorKind::InvalidState, kLostMessage);
+}
+
+void Context::destroy() {
+  if (process::is_forked() || lost_.exchange(true)) return;
+  const Error reason(ErrorKind::InvalidState, std::string(kLostMessage));
+  for (const auto& queue : {builds_, computes_, timeline_}) queue->close(reason);
+  std::unique_lock lock(resources_mutex_);
+  const auto resources = std::exchange(resources_, {});
+  lock.unlock();
+  for (const auto& weak : resources) {
+    if (const auto resource = weak.lock()) resource->destroy();
+  }
+}
+
+template <class Made>
+std::shared_ptr<Made> Context::adopt(std::shared_ptr<Made> resource) {
+  const std::scoped_lock lock(resources_mutex_);
+  require_alive();
+  if (resources_.size() == resources_.capacity()) {
+    std::erase_if(resources_, [](const auto& weak) { return weak.expired(); });
+    resources_.reserve(2 * resources_.size());
+  }
+  resources_.push_back(resource);
+  return resource;
+}
+
+// A loop that awaits only trivial work would never let its event loop turn, so now and then such
+// work takes the long way.
+bool Context::may_finish_here() {
+  constexpr unsigned kInARow = 128;
+  return ++finished_here_ % kInARow != 0;
+}
+
+std::shared_ptr<CompiledGraph> Context::build_sync(NamedGraph named) {
+  require_alive();
+  return adopt(
+      std::make_shared<CompiledGraph>(shared_from_this(), std::move(named), build_options_));
+}
+
+void Context::build(NamedGraph named, Built done) {
+  const auto result = std::make_shared<std::shared_ptr<CompiledGraph>>();
+  builds_->push({[self = shared_from_this(), named = std::move(named), result]() mutable {
+                   *result = self->build_sync(std::move(named));
+                 },
+                 [done = std::move(done), result](const std::optional<Error>& error) {
+                   if (error) result->reset();
+                   done(error, std::move(*result));
+                 }});
+}
+
+bool Context::compute(Computation computation, Done done) {
+  if (computation.is_trivial() && may_finish_here()) {
+    computation.run();
+    return true;
+  }
+  computation.copy_inputs();
+  computes_->push(
+      {[queued = std::make_shared<Computation>(std::move(computation))] { queued->run(); },
+       std::move(done)});
+  return false;
+}
+
+std::vector<Timing> Context::profile(const Computation& computation, int runs) const {
+  CompileOptions options = build_options_.compile;
+  options.profiling = true;
+  const Executable timed(computation.graph().source()->graph, options);
+  for (int run = 0; run < runs; ++run)
+    timed.run(computation.inputs.all(), computation.outputs.all());
+  return timed.timings();
+}
+
+std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {
+  require_alive();
+  return adopt(
+      std::make_shared<Tensor>(shared_from_this(), descriptor, usage,
+                               Tensor::Storage{.buffer = Buffer::zeros(descriptor.bytes())}));
+}
+
+std::shared_ptr<Tensor> Context::create_constant_tensor(const Descriptor& descriptor,
+                                                        SharedConstant data) {
+  require_alive();
+  return adopt(std::make_shared<Tensor>(shared_from_this(), descriptor,
+                                        TensorUsage{.constant = true},
+                                        Tensor::Storage{.constant = std::move(data)}));
+}
+
+}  // namespace webnn

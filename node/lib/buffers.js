@@ -1,0 +1,55 @@
+// The arrays that results arrive in. They are V8's own, as Electron demands.
+'use strict';
+
+/** @import { MLOperandDataType } from './operators.js' */
+/** @typedef {Float32Array | Uint16Array | Int32Array | Uint32Array | BigInt64Array | BigUint64Array | Int8Array | Uint8Array} TypedArray */
+
+/** @type {Record<MLOperandDataType, { new (length: number): TypedArray, BYTES_PER_ELEMENT: number }>} */
+const ARRAY_TYPES = {
+  float32: Float32Array,
+  float16: Reflect.get(globalThis, 'Float16Array') ?? Uint16Array,
+  int32: Int32Array,
+  uint32: Uint32Array,
+  int64: BigInt64Array,
+  uint64: BigUint64Array,
+  int8: Int8Array,
+  uint8: Uint8Array,
+  int4: Uint8Array,
+  uint4: Uint8Array,
+};
+
+/**
+ * @param {MLOperandDataType} dataType
+ * @param {readonly number[]} shape
+ * @returns {() => TypedArray}
+ */
+function arrayMaker(dataType, shape) {
+  const elements = shape.reduce((count, size) => count * size, 1);
+  const length = dataType.endsWith('int4') ? Math.ceil(elements / 2) : elements;
+  const ArrayType = ARRAY_TYPES[dataType];
+  return () => {
+    try {
+      return new ArrayType(length);
+    } catch {
+      const bytes = length * ArrayType.BYTES_PER_ELEMENT;
+      throw new DOMException(`out of memory: cannot allocate ${bytes} bytes`, 'OperationError');
+    }
+  };
+}
+
+/**
+ * Copies a result to the caller's buffer, which may have changed while the result was computed.
+ * @param {ArrayBufferView} result
+ * @param {ArrayBufferView} target
+ * @param {string} subject
+ */
+function fill(result, target, subject) {
+  if (target.byteLength !== result.byteLength) {
+    throw new TypeError(`${subject} was detached or resized before it was filled`);
+  }
+  new Uint8Array(target.buffer, target.byteOffset, target.byteLength).set(
+    new Uint8Array(result.buffer),
+  );
+}
+
+module.exports = { arrayMaker, fill };

@@ -1,0 +1,85 @@
+// What MLGraphBuilder's methods do. The class itself is generated.
+'use strict';
+
+const { contexts } = require('./context.js');
+const { MLGraph } = require('./graph.js');
+const { native, started } = require('./native.js');
+const { MLOperand } = require('./operand.js');
+const { tensors } = require('./tensor.js');
+const idl = require('./webidl.js');
+
+/** @param {unknown} fields */
+const operandOf = (fields) => new MLOperand(idl.INTERNAL, fields);
+
+/**
+ * @param {unknown} outputs
+ * @returns {[string[], unknown[]]}
+ */
+function toOutputs(outputs) {
+  const [names, operands] = idl.toRecord(outputs, 'build: outputs', idl.toOperand);
+  // Names that differ only in lone surrogates are one name.
+  const distinct = new Map(names.map((name, i) => [idl.toText(name), operands[i]]));
+  return [[...distinct.keys()], [...distinct.values()]];
+}
+
+class BuilderState {
+  #context;
+  #handle;
+
+  /** @param {unknown} context */
+  constructor(context) {
+    this.#context = contexts.of(context, 'MLGraphBuilder: context');
+    this.#handle = native.createBuilder(this.#context.handle);
+  }
+
+  /**
+   * @param {unknown} name
+   * @param {unknown} descriptor
+   */
+  input(name, descriptor) {
+    return operandOf(
+      native.addInput(this.#handle, idl.toText(name), ...idl.toDescriptor(descriptor, 'input')),
+    );
+  }
+
+  /**
+   * @param {unknown} first
+   * @param {unknown[]} rest
+   */
+  constant(first, rest) {
+    if (rest.length === 0) {
+      return operandOf(
+        native.addTensor(this.#handle, tensors.of(first, 'constant: a lone argument').handle),
+      );
+    }
+    if (typeof first === 'string')
+      return operandOf(native.addScalar(this.#handle, first, idl.toNumber(rest[0])));
+    return operandOf(
+      native.addConstant(this.#handle, ...idl.toDescriptor(first, 'constant'), idl.toView(rest[0])),
+    );
+  }
+
+  /**
+   * @param {string} operator
+   * @param {string} label
+   * @param {unknown[]} values
+   * @returns {MLOperand[]}
+   */
+  add(operator, label, values) {
+    return native.addOperator(this.#handle, operator, label, values).map(operandOf);
+  }
+
+  /** @param {unknown} outputs */
+  async build(outputs) {
+    const named = toOutputs(outputs);
+    const work = started((done) => native.build(this.#handle, ...named, done));
+    return new MLGraph(idl.INTERNAL, await this.#context.unlessLost('build', work));
+  }
+
+  /** @param {unknown} outputs */
+  buildSync(outputs) {
+    return new MLGraph(idl.INTERNAL, native.buildSync(this.#handle, ...toOutputs(outputs)));
+  }
+}
+
+module.exports = { BuilderState };

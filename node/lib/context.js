@@ -1,0 +1,241 @@
+'use strict';
+
+const { fill } = require('./buffers.js');
+const { computeSync, startCompute } = require('./compute.js');
+const { graphs } = require('./graph.js');
+const { native, started } = require('./native.js');
+const { States } = require('./state.js');
+const { MLTensor, tensors } = require('./tensor.js');
+const idl = require('./webidl.js');
+
+/** @import { TypedArray } from './buffers.js' */
+/** @import { MLGraph } from './graph.js' */
+/** @import { BufferSource, MLOperandDescriptor } from './webidl.js' */
+/** @typedef {Record<string, BufferSource>} NamedBuffers */
+/** @typedef {MLOperandDescriptor & { readable?: boolean, writable?: boolean }} MLTensorDescriptor */
+
+class ContextState {
+  isLost = false;
+  /** @type {(info: { message: string }) => void} */
+  resolveLost = () => {};
+  /** @type {Promise<{ message: string }>} */
+  lost = new Promise((resolve) => (this.resolveLost = resolve));
+
+  /**
+   * @param {unknown} handle
+   * @param {boolean} accelerated
+   */
+  constructor(handle, accelerated) {
+    this.handle = handle;
+    this.accelerated = accelerated;
+  }
+
+  /**
+   * Work that has ended is still rejected if the context is destroyed before it is handed over.
+   * @template T
+   * @param {string} method
+   * @param {T | Promise<T>} work
+   */
+  async unlessLost(method, work) {
+    const result = await work;
+    if (this.isLost)
+      throw new DOMException(`${method}: ${native.lostMessage}`, 'InvalidStateError');
+    return result;
+  }
+}
+
+/** @type {States<ContextState>} */
+const contexts = new States('MLContext');
+
+/**
+ * @param {unknown} named
+ * @param {string} role
+ */
+function toTensors(named, role) {
+  return idl.toRecord(
+    named,
+    role,
+    (tensor, name) => tensors.of(tensor, `${role}: "${name}"`).handle,
+  );
+}
+
+/** Computes graphs and holds tensors. */
+class MLContext {
+  /** @param {any[]} internal Only `ml` makes contexts. */
+  constructor(...internal) {
+    idl.requireInternal(internal[0]);
+    contexts.set(this, new ContextState(internal[1], internal[2]));
+  }
+
+  get accelerated() {
+    return contexts.of(this).accelerated;
+  }
+
+  /** Resolves when the context is destroyed. */
+  get lost() {
+    try {
+      return contexts.of(this).lost;
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /** Destroys the context with its graphs and tensors. Work that has not ended is rejected. */
+  destroy() {
+    const state = contexts.of(this);
+    native.destroyContext(state.handle);
+    state.isLost = true;
+    state.resolveLost({ message: native.lostMessage });
+  }
+
+  /** @returns {Record<string, any>} The standard's MLOpSupportLimits. */
+  opSupportLimits() {
+    contexts.of(this);
+    return JSON.parse(native.supportLimitsJson());
+  }
+
+  /**
+   * Runs the graph on this thread. Results are new arrays, except those given in `outputs`.
+   * @template {NamedBuffers} Inputs
+   * @param {MLGraph} graph
+   * @param {Inputs} inputs
+   * @param {NamedBuffers} [outputs]
+   * @returns {{ inputs: Inputs, outputs: Record<string, TypedArray> }}
+   */
+  computeSync(graph, inputs, outputs = undefined) {
+    return { inputs, outputs: computeSync(contexts.of(this).handle, graph, inputs, outputs) };
+  }
+
+  /**
+   * Reads the inputs now, and runs the graph off the event loop.
+   * @template {NamedBuffers} Inputs
+   * @param {MLGraph} graph
+   * @param {Inputs} inputs
+   * @param {NamedBuffers} [outputs]
+   * @returns {Promise<{ inputs: Inputs, outputs: Record<string, TypedArray> }>}
+   */
+  async compute(graph, inputs, outputs = undefined) {
+    const state = contexts.of(this);
+    const [work, collect] = startCompute(state.handle, graph, inputs, outputs);
+    await state.unlessLost('compute', work);
+    return { inputs, outputs: collect() };
+  }
+
+  /**
+   * A tensor of zeros.
+   * @param {MLTensorDescriptor} descriptor
+   * @returns {Promise<MLTensor>}
+   */
+  async createTensor(descriptor) {
+    const state = contexts.of(this);
+    const [dataType, shape] = idl.toDescriptor(descriptor, 'createTensor');
+    const readable = Boolean(descriptor?.readable);
+    const writable = Boolean(descriptor?.writable);
+    const handle = native.createTensor(state.handle, dataType, shape, readable, writable);
+    const fields = { handle, dataType, shape, readable, writable, constant: false };
+    return await state.unlessLost('createTensor', new MLTensor(idl.INTERNAL, fields));
+  }
+
+  /**
+   * A copy of the data that any number of graphs can share, through `builder.constant`.
+   * @param {MLOperandDescriptor} descriptor
+   * @param {BufferSource} inputData
+   * @returns {Promise<MLTensor>}
+   */
+  async createConstantTensor(descriptor, inputData) {
+    const state = contexts.of(this);
+    const [dataType, shape] = idl.toDescriptor(descriptor, 'createConstantTensor');
+    const handle = native.createConstantTensor(
+      state.handle,
+      dataType,
+      shape,
+      idl.toView(inputData),
+    );
+    const fields = { handle, dataType, shape, readable: false, writable: false, constant: true };
+    return await state.unlessLost('createConstantTensor', new MLTensor(idl.INTERNAL, fields));
+  }
+
+  /**
+   * Copies the data now. Writes, dispatches and reads take effect in the order of their calls.
+   * @param {MLTensor} tensor
+   * @param {BufferSource} inputData
+   */
+  writeTensor(tensor, inputData) {
+    const { handle } = tensors.of(tensor, 'writeTensor: tensor');
+    native.writeTensor(contexts.of(this).handle, handle, idl.toView(inputData));
+  }
+
+  /**
+   * Queues a run of the graph. If it fails, the next read of its outputs is rejected.
+   * @param {MLGraph} graph
+   * @param {Record<string, MLTensor>} inputs
+   * @param {Record<string, MLTensor>} outputs
+   */
+  dispatch(graph, inputs, outputs) {
+    native.dispatch(
+      contexts.of(this).handle,
+      graphs.of(graph, 'dispatch: graph').handle,
+      ...toTensors(inputs, 'dispatch: inputs'),
+      ...toTensors(outputs, 'dispatch: outputs'),
+    );
+  }
+
+  /**
+   * The tensor's contents after the calls before this one.
+   * @overload
+   * @param {MLTensor} tensor
+   * @returns {Promise<ArrayBuffer>}
+   */
+  /**
+   * @overload
+   * @param {MLTensor} tensor
+   * @param {BufferSource} outputData
+   * @returns {Promise<undefined>}
+   */
+  /**
+   * @param {MLTensor} tensor
+   * @param {unknown[]} rest
+   * @returns {Promise<ArrayBufferLike | undefined>}
+   */
+  async readTensor(tensor, ...rest) {
+    const context = contexts.of(this).handle;
+    const { handle, makeArray } = tensors.of(tensor, 'readTensor: tensor');
+    const target = rest.length > 0 ? idl.toView(rest[0]) : undefined;
+    const array = makeArray();
+    await started(
+      (done) => native.readTensor(context, handle, idl.toView(array), target, done),
+      array,
+    );
+    native.requireTensor(handle);
+    if (target === undefined) return array.buffer;
+    fill(array, target, 'readTensor: the buffer');
+    return undefined;
+  }
+
+  /**
+   * Like `readTensor`, but blocks.
+   * @overload
+   * @param {MLTensor} tensor
+   * @returns {ArrayBuffer}
+   */
+  /**
+   * @overload
+   * @param {MLTensor} tensor
+   * @param {BufferSource} outputData
+   * @returns {undefined}
+   */
+  /**
+   * @param {MLTensor} tensor
+   * @param {unknown[]} rest
+   * @returns {ArrayBufferLike | undefined}
+   */
+  readTensorSync(tensor, ...rest) {
+    const { handle, makeArray } = tensors.of(tensor, 'readTensor: tensor');
+    const array = rest.length > 0 ? undefined : makeArray();
+    native.readTensorSync(contexts.of(this).handle, handle, idl.toView(array ?? rest[0]));
+    return array?.buffer;
+  }
+}
+idl.exposeInterface(MLContext);
+
+module.exports = { MLContext, contexts };

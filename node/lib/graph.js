@@ -1,0 +1,92 @@
+'use strict';
+
+const { fileURLToPath } = require('node:url');
+const { arrayMaker } = require('./buffers.js');
+const { native } = require('./native.js');
+const { States } = require('./state.js');
+const idl = require('./webidl.js');
+
+/** @import { TypedArray } from './buffers.js' */
+/** @import { MLOperandDataType } from './operators.js' */
+/** @typedef {Readonly<Record<string, { readonly dataType: MLOperandDataType, readonly shape: readonly number[] }>>} Descriptors */
+/** @typedef {[MLOperandDataType, number[], string][]} Ports */
+/**
+ * @typedef {object} GraphState
+ * @property {unknown} handle
+ * @property {Descriptors} inputs
+ * @property {Descriptors} outputs
+ * @property {'memory' | 'disk' | null} cacheHit
+ * @property {{ name: string, makeArray: () => TypedArray }[]} results
+ * @property {Record<string, any>} blankResults Has each output's name, "__proto__" too, as its own.
+ */
+
+/** @type {States<GraphState>} */
+const graphs = new States('MLGraph');
+
+/**
+ * @param {Ports} ports
+ * @returns {Descriptors}
+ */
+function describe(ports) {
+  return Object.freeze(
+    Object.fromEntries(
+      ports.map(([dataType, shape, name]) => [
+        name,
+        Object.freeze({ dataType, shape: Object.freeze(shape) }),
+      ]),
+    ),
+  );
+}
+
+/** A compiled graph, which its context computes. */
+class MLGraph {
+  /** @param {any[]} internal Only a builder makes graphs. */
+  constructor(...internal) {
+    idl.requireInternal(internal[0]);
+    /** @type {{ handle: unknown, inputs: Ports, outputs: Ports, cacheHit: 'memory' | 'disk' | '' }} */
+    const { handle, inputs, outputs, cacheHit } = internal[1];
+    graphs.set(this, {
+      handle,
+      inputs: describe(inputs),
+      outputs: describe(outputs),
+      cacheHit: cacheHit || null,
+      results: outputs.map(([dataType, shape, name]) => ({
+        name,
+        makeArray: arrayMaker(dataType, shape),
+      })),
+      blankResults: Object.fromEntries(outputs.map(([, , name]) => [name, null])),
+    });
+  }
+
+  /** The inputs that the outputs need. */
+  get inputs() {
+    return graphs.of(this).inputs;
+  }
+
+  get outputs() {
+    return graphs.of(this).outputs;
+  }
+
+  /** The cache that spared compiling this graph, if one did. */
+  get cacheHit() {
+    return graphs.of(this).cacheHit;
+  }
+
+  /**
+   * Writes a graph file, all or nothing, before it returns.
+   * @param {string | URL} path
+   */
+  save(path) {
+    const file = path instanceof URL ? fileURLToPath(path) : path;
+    if (typeof file !== 'string') throw new TypeError('save: path must be a string or a file URL');
+    native.saveGraph(graphs.of(this).handle, file);
+  }
+
+  /** Frees the graph once work in flight is done with it. */
+  destroy() {
+    native.destroyGraph(graphs.of(this).handle);
+  }
+}
+idl.exposeInterface(MLGraph);
+
+module.exports = { MLGraph, graphs };

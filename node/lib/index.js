@@ -1,0 +1,30 @@
+'use strict';
+
+const { MLContext } = require('./context.js');
+const { MLGraph } = require('./graph.js');
+const { ML, ml } = require('./ml.js');
+const { MLOperand } = require('./operand.js');
+const { MLGraphBuilder } = require('./operators.js');
+const { MLTensor } = require('./tensor.js');
+
+/** @typedef {import('./ml.js').MLContextOptions} MLContextOptions */
+/** @typedef {import('./operators.js').MLOperandDataType} MLOperandDataType */
+/** @typedef {import('./webidl.js').MLOperandDescriptor} MLOperandDescriptor */
+/** @typedef {import('./context.js').MLTensorDescriptor} MLTensorDescriptor */
+
+/**
+ * Adds a saved graph, from a file or its bytes, to a builder, and returns its outputs.
+ * @param {MLGraphBuilder} builder
+ * @param {string | URL | ArrayBufferLike | ArrayBufferView} pathOrBytes
+ * @returns {Promise<Record<string, MLOperand>>}
+ */
+async function load(builder, pathOrBytes) {
+  const loader = await import('./load.mjs');
+  if (typeof pathOrBytes !== 'string' && !(pathOrBytes instanceof URL))
+    return loader.load(builder, pathOrBytes);
+  return require('./file-source.js').withFile(pathOrBytes, (source) =>
+    loader.loadFrom(builder, source),
+  );
+}
+
+module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor, load, ml };

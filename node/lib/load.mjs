@@ -1,0 +1,181 @@
+// Reads graph files through the standard API alone, so it runs in a browser too. docs/models.md
+// describes the format.
+import { xxh32 } from './xxh32.mjs';
+
+const VERSION = 1;
+const MOST_HEADER_BYTES = 500_000_000;
+const NOT_OPERATORS = ['constructor', 'build', 'buildSync'];
+
+/**
+ * @typedef {object} Source
+ * @property {string} name
+ * @property {number} size
+ * @property {(offset: number, size: number) => Promise<Uint8Array>} read What it returns lasts
+ *   through the next read, and no longer.
+ */
+
+/** Its message completes "the file ...". */
+class BadFile extends Error {}
+
+/**
+ * Adds a saved graph to a builder, and returns its outputs. Rejects with a TypeError for a truncated
+ * or damaged file, and a NotSupportedError for a newer one.
+ * @param {any} builder Any MLGraphBuilder.
+ * @param {ArrayBufferLike | ArrayBufferView} data The file's bytes.
+ */
+export async function load(builder, data) {
+  if (typeof data?.byteLength !== 'number')
+    throw new TypeError('load: expected a path or the bytes of a graph file');
+  const bytes = ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : new Uint8Array(data);
+  const read = async (/** @type {number} */ offset, /** @type {number} */ size) =>
+    bytes.subarray(offset, offset + size);
+  return loadFrom(builder, { name: 'the data', size: bytes.length, read });
+}
+
+/**
+ * @param {any} builder
+ * @param {Source} source
+ * @returns {Promise<Record<string, any>>}
+ */
+export async function loadFrom(builder, source) {
+  try {
+    const [start, header] = await readHeader(source);
+    const graph = parseGraph(header, source.name);
+    return await replay(builder, graph, readConstants(source, start, header, graph.nodes));
+  } catch (cause) {
+    if (cause instanceof BadFile)
+      throw new TypeError(`load: ${source.name} ${cause.message}`, { cause });
+    const { name, message } = /** @type {Error} */ (cause);
+    if (!['TypeError', 'SyntaxError', 'RangeError'].includes(name)) throw cause;
+    throw new TypeError(`load: ${source.name} is damaged or does not fit: ${message}`, { cause });
+  }
+}
+
+/**
+ * @param {Source} source
+ * @returns {Promise<[number, any]>} Where the tensors start, and the header.
+ */
+async function readHeader(source) {
+  const lead = await source.read(0, 9);
+  const length = lead.subarray(0, 8).reduceRight((sum, byte) => sum * 256 + byte, 0);
+  if (lead.length === 9 && (lead[8] !== '{'.charCodeAt(0) || length > MOST_HEADER_BYTES)) {
+    throw new BadFile('is not a WebNN graph file, or is damaged at its start');
+  }
+  if (lead.length < 9 || 8 + length > source.size) {
+    throw new BadFile(`is truncated: its ${source.size} bytes end within the header`);
+  }
+  // A copy, since browsers do not decode shared memory.
+  const bytes = (await source.read(8, length)).slice();
+  return [8 + length, JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes))];
+}
+
+/**
+ * @param {any} header
+ * @param {string} name
+ */
+function parseGraph({ __metadata__: metadata }, name) {
+  if (metadata?.format !== 'webnn-graph') {
+    throw new BadFile('is not a WebNN graph file, or is damaged: it names no such format');
+  }
+  const version = Number(metadata.version);
+  if (version > VERSION) {
+    throw new DOMException(
+      `load: ${name} has format version ${version}, newer than this release's ${VERSION}: upgrade webnn-openvino`,
+      'NotSupportedError',
+    );
+  }
+  if (
+    version !== VERSION ||
+    `${xxh32(new TextEncoder().encode(metadata.graph))}` !== metadata.checksum
+  ) {
+    throw new BadFile('is damaged: the graph does not match its checksum');
+  }
+  return JSON.parse(metadata.graph);
+}
+
+/**
+ * Each byte belongs to one tensor, so no more is allocated than the file holds.
+ * @param {Source} source
+ * @param {number} start
+ * @param {any} header
+ * @param {any[]} nodes
+ * @returns {() => Promise<Uint8Array>} Gives each constant's bytes in turn.
+ */
+function readConstants(source, start, header, nodes) {
+  const constants = nodes.filter((node) => node.op === 'constant');
+  /** @type {[number, number][]} */
+  const spans = constants.map((node) => header[node.tensor].data_offsets);
+  let end = 0;
+  for (const [first, last] of [...spans].sort((a, b) => a[0] - b[0])) {
+    if (first !== end || !Number.isInteger(last) || last <= first) {
+      throw new BadFile('is damaged: its tensors overlap or leave gaps');
+    }
+    end = last;
+  }
+  if (start + end !== source.size) {
+    const problem = start + end > source.size ? 'truncated' : 'damaged';
+    throw new BadFile(`is ${problem}: it has ${source.size} bytes, not ${start + end}`);
+  }
+  const read = (/** @type {number} */ i) =>
+    source.read(start + spans[i][0], spans[i][1] - spans[i][0]);
+  let next = 0;
+  /** @type {Promise<Uint8Array> | undefined} */
+  let ahead;
+  return async () => {
+    const node = constants[next];
+    const bytes = await (ahead ?? read(next));
+    // The next one is read while this one is checked and copied.
+    ahead = ++next < spans.length ? read(next) : undefined;
+    ahead?.catch(() => {});
+    if (xxh32(bytes) !== node.checksum)
+      throw new BadFile(`is damaged: ${node.tensor} does not match its checksum`);
+    return bytes;
+  };
+}
+
+/**
+ * @param {any} builder
+ * @param {any} graph
+ * @param {() => Promise<Uint8Array>} nextConstant
+ */
+async function replay(builder, graph, nextConstant) {
+  /** @type {unknown[]} */
+  const operands = [];
+  /** @param {number} number */
+  function operand(number) {
+    if (Number.isInteger(number) && number in operands) return operands[number];
+    throw new BadFile(`is damaged: operand ${number} is used before it is made`);
+  }
+  /** @type {(value: any) => any} */
+  function decode(value) {
+    if (Array.isArray(value)) return value.map(decode);
+    if (typeof value !== 'object') return value;
+    if ('operand' in value) return operand(value.operand);
+    return 'bigint' in value ? BigInt(value.bigint) : Number(value.number);
+  }
+  for (const node of graph.nodes) {
+    const { op, dataType, shape } = node;
+    if (op === 'input') {
+      operands.push(builder.input(node.name, { dataType, shape }));
+    } else if (op === 'constant') {
+      operands.push(builder.constant({ dataType, shape }, await nextConstant()));
+    } else if (
+      typeof op !== 'string' ||
+      op in Object.prototype ||
+      NOT_OPERATORS.includes(op) ||
+      typeof builder[op] !== 'function'
+    ) {
+      throw new BadFile(`is damaged: ${JSON.stringify(op)} is no operator`);
+    } else {
+      const options = Object.fromEntries(
+        Object.entries(node.options).map(([name, value]) => [name, decode(value)]),
+      );
+      operands.push(...[builder[op](...decode(node.arguments), options)].flat());
+    }
+  }
+  return Object.fromEntries(
+    graph.outputs.map((/** @type {any} */ output) => [output.name, operand(output.operand)]),
+  );
+}

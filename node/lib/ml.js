@@ -1,0 +1,55 @@
+'use strict';
+
+const { fileURLToPath } = require('node:url');
+const { MLContext } = require('./context.js');
+const { native } = require('./native.js');
+const idl = require('./webidl.js');
+
+/**
+ * @typedef {object} MLContextOptions
+ * @property {'default' | 'high-performance' | 'low-power'} [powerPreference]
+ * @property {boolean} [accelerated]
+ * @property {'cpu' | 'gpu' | 'npu'} [deviceType]
+ * @property {'highest' | 'high' | 'medium'} [precision] 'medium' is bfloat16 where the CPU has it.
+ * @property {'latency' | 'throughput'} [performance] 'throughput' gives each compute in flight cores of its own.
+ * @property {number} [threads]
+ * @property {string | URL} [cacheDir] Keeps compiled graphs for later processes.
+ */
+
+/** What browsers call `navigator.ml`. */
+class ML {
+  /** @param {any[]} internal There is only `ml`. */
+  constructor(...internal) {
+    idl.requireInternal(internal[0]);
+  }
+
+  /** @param {unknown} options */
+  #create(options) {
+    const { accelerated, cacheDir, deviceType, performance, powerPreference, precision, threads } =
+      idl.toDictionary(options, 'createContext: options');
+    const isAccelerated = accelerated === undefined || Boolean(accelerated);
+    const handle = native.createContext([
+      idl.toEnum(powerPreference),
+      isAccelerated,
+      idl.toEnum(deviceType),
+      idl.toEnum(precision),
+      idl.toEnum(performance),
+      idl.toUint(threads),
+      cacheDir instanceof URL ? fileURLToPath(cacheDir) : idl.misfit(cacheDir ?? undefined),
+    ]);
+    return new MLContext(idl.INTERNAL, handle, isAccelerated);
+  }
+
+  /** @param {MLContextOptions} [options] */
+  async createContext(options = {}) {
+    return this.#create(options);
+  }
+
+  /** @param {MLContextOptions} [options] */
+  createContextSync(options = {}) {
+    return this.#create(options);
+  }
+}
+idl.exposeInterface(ML);
+
+module.exports = { ML, ml: new ML(idl.INTERNAL) };

@@ -1,0 +1,53 @@
+'use strict';
+
+const { arrayMaker } = require('./buffers.js');
+const { native } = require('./native.js');
+const { States } = require('./state.js');
+const idl = require('./webidl.js');
+
+/** @import { TypedArray } from './buffers.js' */
+/** @import { MLOperandDataType } from './operators.js' */
+/** @typedef {{ handle: unknown, dataType: MLOperandDataType, shape: readonly number[], readable: boolean, writable: boolean, constant: boolean }} TensorFields */
+
+/** @type {States<TensorFields & { makeArray: () => TypedArray }>} */
+const tensors = new States('MLTensor');
+
+/** Memory in a context, which dispatches read and write. */
+class MLTensor {
+  /** @param {any[]} internal Only a context makes tensors. */
+  constructor(...internal) {
+    idl.requireInternal(internal[0]);
+    /** @type {TensorFields} */
+    const fields = internal[1];
+    Object.freeze(fields.shape);
+    tensors.set(this, { ...fields, makeArray: arrayMaker(fields.dataType, fields.shape) });
+  }
+
+  get dataType() {
+    return tensors.of(this).dataType;
+  }
+
+  get shape() {
+    return tensors.of(this).shape;
+  }
+
+  get readable() {
+    return tensors.of(this).readable;
+  }
+
+  get writable() {
+    return tensors.of(this).writable;
+  }
+
+  get constant() {
+    return tensors.of(this).constant;
+  }
+
+  /** Frees the memory once queued work is done with it. Pending reads are rejected. */
+  destroy() {
+    native.destroyTensor(tensors.of(this).handle);
+  }
+}
+idl.exposeInterface(MLTensor);
+
+module.exports = { MLTensor, tensors };

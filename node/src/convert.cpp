@@ -1,0 +1,128 @@
+#include "convert.h"
+
+#include <cmath>
+
+namespace webnn::node {
+namespace {
+
+Number from_bigint(Napi::BigInt value) {
+  bool lossless = false;
+  if (const std::int64_t small = value.Int64Value(&lossless); lossless) return small;
+  if (const std::uint64_t large = value.Uint64Value(&lossless); lossless) return large;
+  // The package turns what is larger into a number.
+  return HUGE_VAL;
+}
+
+struct ViewType {
+  std::string_view name;
+  std::size_t element_bytes;
+};
+
+}  // namespace
+
+Given to_given(const Napi::Value& value) {
+  switch (value.Type()) {
+    case napi_undefined:
+      return {};
+    case napi_boolean:
+      return {value.As<Napi::Boolean>().Value()};
+    case napi_number:
+      return {Number{value.As<Napi::Number>().DoubleValue()}};
+    case napi_bigint:
+      return {from_bigint(value.As<Napi::BigInt>())};
+    case napi_string:
+      return {to_text(value)};
+    default:
+      break;
+  }
+  if (value.IsArray()) return {to_givens(value)};
+  const auto object = value.As<Napi::Object>();
+  if (const Napi::Value id = object.Get("operand"); id.IsNumber()) {
+    return {OperandId{static_cast<std::uint64_t>(id.As<Napi::Number>().Int64Value())}};
+  }
+  return {Given::Other{to_text(object.Get("other"))}};
+}
+
+std::vector<Given> to_givens(const Napi::Value& list) {
+  const auto array = list.As<Napi::Array>();
+  std::vector<Given> items(array.Length());
+  for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = to_given(array.Get(i));
+  return items;
+}
+
+std::string to_text(const Napi::Value& value) { return value.As<Napi::String>().Utf8Value(); }
+
+Napi::String to_js(Napi::Env env, std::string_view text) {
+  return Napi::String::New(env, text.empty() ? "" : text.data(), text.size());
+}
+
+Napi::Array to_js(Napi::Env env, const Descriptor& descriptor) {
+  auto shape = Napi::Array::New(env, descriptor.shape.size());
+  for (std::uint32_t i = 0; i < descriptor.shape.size(); ++i)
+    shape[i] = static_cast<double>(descriptor.shape[i]);
+  auto fields = Napi::Array::New(env);
+  fields[0U] = to_js(env, name_of(descriptor.type));
+  fields[1U] = shape;
+  return fields;
+}
+
+Napi::Array to_js(Napi::Env env, const NewOperand& operand) {
+  Napi::Array fields = to_js(env, operand.descriptor);
+  fields[2U] = static_cast<double>(operand.id.value);
+  return fields;
+}
+
+void* data_of(const Napi::Value& view, const Descriptor& descriptor,
+              const std::function<std::string()>& subject) {
+  // In the order of napi_typedarray_type. A Uint16Array holds the bits of float16.
+  static constexpr std::array<ViewType, 11> kViews{{{"int8", 1},
+                                                    {"uint8", 1},
+                                                    {"uint8", 1},
+                                                    {"int16", 2},
+                                                    {"float16", 2},
+                                                    {"int32", 4},
+                                                    {"uint32", 4},
+                                                    {"float32", 4},
+                                                    {"float64", 8},
+                                                    {"int64", 8},
+                                                    {"uint64", 8}}};
+  napi_typedarray_type type{};
+  std::size_t length = 0;
+  void* data = nullptr;
+  if (napi_get_typedarray_info(view.Env(), view, &type, &length, &data, nullptr, nullptr) !=
+      napi_ok) {
+    reject_type(
+        subject(), descriptor,
+        text(to_text(view.As<Napi::Object>().Get("other")), ", not a buffer or typed array"));
+  }
+  const ViewType& found = kViews.at(type);
+  const bool has_own_type = found.name == name_of(descriptor.type);
+  if (!has_own_type && found.element_bytes > 1) reject_type(subject(), descriptor, found.name);
+  if (length * found.element_bytes == descriptor.bytes()) return data;
+  if (length == 0) reject_type(subject(), descriptor, "an empty or detached buffer");
+  if (has_own_type) reject_count(subject(), descriptor, length);
+  reject_bytes(subject(), descriptor, length);
+}
+
+SharedConstant to_constant(const Napi::Value& view, const Descriptor& descriptor) {
+  const void* data = data_of(view, descriptor, [] { return "the data"; });
+  return copy_constant({static_cast<const std::byte*>(data), descriptor.bytes()});
+}
+
+void define(Napi::Object exports, const char* name, std::string_view method, Function function) {
+  const auto guarded = [method, function](const Info& info) {
+    try {
+      return function(info);
+    } catch (const Napi::Error&) {
+      throw;
+    } catch (const std::exception&) {
+      const Error error = Error::from(std::current_exception());
+      throw Napi::Error(info.Env(),
+                        Environment::of(info.Env())
+                            .to_exception(method.empty() ? error : *prefixed(method, error)));
+    }
+  };
+  exports[name] = Napi::Function::New(exports.Env(), guarded, name);
+}
+
+}  // namespace webnn::node

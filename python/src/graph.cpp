@@ -1,0 +1,67 @@
+#include "convert.h"
+#include "runtime/compiled_graph.h"
+#include "runtime/graph_file.h"
+
+namespace webnn::python {
+namespace {
+
+py::dict describe_ports(const Ports& ports) {
+  py::dict descriptors;
+  for (const Port& port : ports.list())
+    descriptors[py::str(port.name)] = to_python(port.descriptor);
+  return descriptors;
+}
+
+// (operator, label or input name, source values, (value, descriptor) of each result, constant
+// bytes) for each node, and the value of each output.
+py::tuple describe_nodes(const CompiledGraph& self) {
+  const auto named = self.source();
+  const Graph& graph = named->graph;
+  std::vector<const std::string*> names(graph.values.size());
+  for (const Port& port : named->inputs.list())
+    names[graph.inputs[port.position].index] = &port.name;
+  py::list nodes;
+  for (const Node& node : graph.nodes) {
+    py::list sources;
+    py::list results;
+    for_each_source(node, [&](Operand source) { sources.append(source.index); });
+    for (std::uint32_t i = 0; i < node.output_count; ++i) {
+      results.append(py::make_tuple(node.output(i).index, to_python(graph[node.output(i)])));
+    }
+    nodes.append(py::make_tuple(
+        operator_of(node.op).name, node.op == Op::Input ? *names[node.first_output] : node.label,
+        sources, results, node.constant ? node.constant->buffer.size() : 0));
+  }
+  py::dict outputs;
+  for (const Port& port : named->outputs.list())
+    outputs[py::str(port.name)] = graph.outputs[port.position].index;
+  return py::make_tuple(nodes, outputs);
+}
+
+py::bytes to_bytes(const CompiledGraph& self) {
+  const py::object stream = py::module_::import("io").attr("BytesIO")();
+  write_graph_file(*self.source(), [&](Bytes bytes) {
+    stream.attr("write")(py::memoryview::from_memory(bytes.data(), std::ssize(bytes)));
+  });
+  return stream.attr("getvalue")();
+}
+
+}  // namespace
+
+void bind_graph(py::module_& module) {
+  py::class_<CompiledGraph, std::shared_ptr<CompiledGraph>>(module, "Graph")
+      .def_property_readonly(
+          "inputs", [](const CompiledGraph& self) { return describe_ports(self.inputs()); })
+      .def_property_readonly(
+          "outputs", [](const CompiledGraph& self) { return describe_ports(self.outputs()); })
+      .def_property_readonly("cache_hit", &CompiledGraph::cache_hit)
+      .def("nodes", describe_nodes)
+      .def("to_bytes", to_bytes)
+      .def("save",
+           [](const CompiledGraph& self, const std::string& path) {
+             calling("save", [&] { unlocked([&] { self.save(path); }); });
+           })
+      .def("destroy", [](CompiledGraph& self) { unlocked([&] { self.destroy(); }); });
+}
+
+}  // namespace webnn::python

@@ -1,0 +1,42 @@
+"""The W3C WebNN API on OpenVINO."""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from . import _runtime  # noqa: F401  It loads what the native module links to, so it comes first.
+from ._builder import MLGraphBuilder
+from ._context import MLContext, MLContextLostInfo, create_context
+from ._errors import InvalidStateError, NotSupportedError, OperationError
+from ._graph import MLGraph
+from ._graph_file import load
+from ._operand import MLOperand, MLOperandDescriptor
+from ._tensor import MLTensor
+
+if TYPE_CHECKING:
+    from . import onednn as onednn
+    from . import onnx as onnx
+
+__all__ = [
+    "InvalidStateError",
+    "MLContext",
+    "MLContextLostInfo",
+    "MLGraph",
+    "MLGraphBuilder",
+    "MLOperand",
+    "MLOperandDescriptor",
+    "MLTensor",
+    "NotSupportedError",
+    "OperationError",
+    "create_context",
+    "load",
+]
+
+
+def __getattr__(name: str) -> ModuleType | str:
+    """What is slow to import is imported at its first use."""
+    if name in ("onnx", "onednn"):
+        return importlib.import_module(f".{name}", __name__)
+    if name == "__version__":
+        return str(importlib.import_module("importlib.metadata").version("webnn-openvino"))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

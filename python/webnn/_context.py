@@ -1,0 +1,207 @@
+"""Contexts, which compute graphs and hold tensors."""
+
+from __future__ import annotations
+
+import os
+import threading
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from . import _arrays, _futures, _native
+from ._graph import MLGraph
+from ._tensor import MLTensor
+
+if TYPE_CHECKING:
+    import asyncio
+    from collections.abc import Mapping, Sequence
+
+    from ._arrays import Array, DataTypeLike
+
+
+class MLContextLostInfo(NamedTuple):
+    message: str
+
+
+def create_context(
+    *,
+    power_preference: Literal["default", "high-performance", "low-power"] = "default",
+    accelerated: bool = True,
+    device_type: Literal["cpu", "gpu", "npu"] = "cpu",
+    precision: Literal["highest", "high", "medium"] = "highest",
+    performance: Literal["latency", "throughput"] = "latency",
+    threads: int | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
+) -> MLContext:
+    """A new context.
+
+    `precision="medium"` computes in bfloat16 where the CPU has it. `performance="throughput"` gives
+    each compute in flight cores of its own. `cache_dir` keeps compiled graphs for later processes.
+    """
+    folder = (
+        os.path.expanduser(cache_dir) if isinstance(cache_dir, str | os.PathLike) else cache_dir
+    )
+    context = MLContext(
+        (power_preference, accelerated, device_type, precision, performance, threads, folder)
+    )
+    context._native  # noqa: B018  Bad options fail here.
+    return context
+
+
+def _native_graph(graph: MLGraph, method: str) -> _native.Graph:
+    if not isinstance(graph, MLGraph):
+        raise TypeError(f"{method}: graph must be an MLGraph")
+    return graph._native
+
+
+def _native_tensor(tensor: MLTensor, method: str) -> _native.Tensor:
+    if not isinstance(tensor, MLTensor):
+        raise TypeError(f"{method}: tensor must be an MLTensor")
+    return tensor._native_tensor
+
+
+def _deliver(
+    graph: MLGraph, results: dict[str, Array], targets: Mapping[str, Array] | None
+) -> dict[str, Array]:
+    return {
+        name: _arrays.deliver(results[name], *output, targets.get(name) if targets else None)
+        for name, output in graph.outputs.items()
+    }
+
+
+class MLContext:
+    """Made by `create_context`. Any thread may use it. Leaving a `with` block destroys it."""
+
+    def __init__(self, options: tuple[object, ...]) -> None:
+        self._options = options
+        self._is_lost = False
+        self._lost_waiters: list[_futures.Done] = []
+        self._lost_lock = threading.RLock()
+
+    @cached_property
+    def _native(self) -> _native.Context:
+        native: _native.Context = vars(self).setdefault("_native", _native.Context(self._options))
+        return native
+
+    @property
+    def accelerated(self) -> bool:
+        return self._native.accelerated
+
+    @property
+    def lost(self) -> asyncio.Future[MLContextLostInfo]:
+        """Settles when the context is destroyed."""
+
+        def wait(done: _futures.Done) -> None:
+            with self._lost_lock:
+                if not self._is_lost:
+                    self._lost_waiters.append(done)
+                    return
+            done(None, _native.LOST_MESSAGE)
+
+        return _futures.start(wait, MLContextLostInfo)
+
+    def destroy(self) -> None:
+        """Destroys the context with its graphs and tensors. Work that has not ended fails."""
+        self._native.destroy()
+        with self._lost_lock:
+            self._is_lost = True
+            waiters, self._lost_waiters = self._lost_waiters, []
+        for done in waiters:
+            done(None, _native.LOST_MESSAGE)
+
+    def __enter__(self) -> MLContext:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.destroy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ._pickling import shared_context
+
+        return shared_context, (self._options,)
+
+    def op_support_limits(self) -> dict[str, Any]:
+        """The standard's MLOpSupportLimits. Like all its names here, the keys are in snake_case."""
+        from ._support_limits import support_limits
+
+        return support_limits()
+
+    def compute_sync(
+        self,
+        graph: MLGraph,
+        inputs: Mapping[str, object],
+        outputs: Mapping[str, Array] | None = None,
+    ) -> dict[str, Array]:
+        """Runs the graph on this thread. Results are new arrays, except those given in `outputs`."""
+        results = self._native.compute_sync(_native_graph(graph, "compute"), inputs, outputs)
+        if outputs is None and not graph._has_packed_outputs:
+            return results
+        return _deliver(graph, results, outputs)
+
+    def compute(
+        self,
+        graph: MLGraph,
+        inputs: Mapping[str, object],
+        outputs: Mapping[str, Array] | None = None,
+    ) -> asyncio.Future[dict[str, Array]]:
+        """Reads the inputs now, and starts to run the graph on another thread."""
+        targets = dict(outputs) if outputs is not None and hasattr(outputs, "keys") else outputs
+
+        def finish(results: dict[str, Array]) -> dict[str, Array]:
+            self._native.require_alive("compute")
+            return _deliver(graph, results, targets)
+
+        return _futures.start(
+            lambda done: self._native.compute(
+                _native_graph(graph, "compute"), inputs, targets, done
+            ),
+            finish,
+        )
+
+    def create_tensor(
+        self,
+        shape: Sequence[int],
+        data_type: DataTypeLike = "float32",
+        *,
+        readable: bool = False,
+        writable: bool = False,
+    ) -> MLTensor:
+        """A tensor of zeros."""
+        readable, writable = bool(readable), bool(writable)
+        native = self._native.create_tensor(
+            _arrays.data_type_name(data_type), shape, readable, writable
+        )
+        return MLTensor(native, readable=readable, writable=writable, constant=False)
+
+    def create_constant_tensor(
+        self, data: object, data_type: DataTypeLike | None = None
+    ) -> MLTensor:
+        """A copy of `data` that any number of graphs can share, through `builder.constant`."""
+        native = self._native.create_constant_tensor(*_arrays.describe(data, data_type))
+        return MLTensor(native, readable=False, writable=False, constant=True)
+
+    def write_tensor(self, tensor: MLTensor, data: object) -> None:
+        """Copies `data` now. Writes, dispatches and reads take effect in the order of their calls."""
+        self._native.write_tensor(_native_tensor(tensor, "writeTensor"), data)
+
+    def dispatch(
+        self, graph: MLGraph, inputs: Mapping[str, MLTensor], outputs: Mapping[str, MLTensor]
+    ) -> None:
+        """Queues a run of the graph. If it fails, so does the next read of its outputs."""
+        self._native.dispatch(_native_graph(graph, "dispatch"), inputs, outputs)
+
+    def read_tensor(self, tensor: MLTensor, out: Array | None = None) -> asyncio.Future[Array]:
+        """The tensor's contents after the calls before this one: a new array, or `out`."""
+
+        def finish(result: Array) -> Array:
+            tensor._native_tensor.require_still_there()
+            return _arrays.deliver(result, tensor.data_type, tensor.shape, out)
+
+        return _futures.start(
+            lambda done: self._native.read_tensor(_native_tensor(tensor, "readTensor"), out, done),
+            finish,
+        )
+
+    def read_tensor_sync(self, tensor: MLTensor, out: Array | None = None) -> Array:
+        """Like `read_tensor`, but blocks."""
+        result = self._native.read_tensor_sync(_native_tensor(tensor, "readTensor"), out)
+        return _arrays.deliver(result, tensor.data_type, tensor.shape, out)

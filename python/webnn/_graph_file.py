@@ -1,0 +1,171 @@
+"""Reads graph files. docs/models.md describes the format."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import NotSupportedError
+from ._names import snake_case
+from ._operand import MLOperand
+from ._operators import Operators
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from ._builder import MLGraphBuilder
+
+_VERSION = 1
+_MOST_HEADER_BYTES = 500_000_000
+
+
+def load(builder: MLGraphBuilder, path: str | os.PathLike[str] | bytes) -> dict[str, MLOperand]:
+    """Adds a saved graph, from a file or its bytes, to `builder`, and returns its outputs.
+
+    Raises TypeError for a truncated or damaged file, and NotSupportedError for a newer one.
+    """
+    if isinstance(path, bytes | bytearray | memoryview):
+        data = memoryview(path).cast("B")
+        return _Reader(
+            "the data",
+            len(data),
+            lambda offset, size: bytes(data[offset : offset + size]),
+            lambda offset, size: _native.LoadedConstant(data[offset : offset + size]),
+        ).replay(builder)
+    with open(os.fspath(path), "rb") as file:  # noqa: PTH123
+        descriptor = file.fileno()
+        return _Reader(
+            f'"{os.fspath(path)}"',
+            os.fstat(descriptor).st_size,
+            lambda offset, size: os.pread(descriptor, size, offset),
+            lambda offset, size: _native.LoadedConstant(descriptor, offset, size),
+        ).replay(builder)
+
+
+class _BadFileError(Exception):
+    """Its text completes "the file ..."."""
+
+
+class _Reader:
+    def __init__(
+        self,
+        name: str,
+        size: int,
+        read: Callable[[int, int], bytes],
+        read_constant: Callable[[int, int], _native.LoadedConstant],
+    ) -> None:
+        self._name = name
+        self._size = size
+        self._read = read
+        self._read_constant = read_constant
+        self._operands: list[MLOperand] = []
+
+    def replay(self, builder: MLGraphBuilder) -> dict[str, MLOperand]:
+        try:
+            start, header = self._header()
+            graph = self._graph(header)
+            constants = self._constants(start, header, graph["nodes"])
+            for node in graph["nodes"]:
+                self._operands += self._add(builder, node, constants)
+            return {output["name"]: self._operand(output["operand"]) for output in graph["outputs"]}
+        except _BadFileError as problem:
+            raise TypeError(f"load: {self._name} {problem}") from None
+        except TypeError as error:
+            raise TypeError(f"load: {self._name} is damaged or does not fit: {error}") from None
+        except (ValueError, LookupError, AttributeError, RecursionError, OverflowError) as error:
+            raise TypeError(f"load: {self._name} is damaged: {error!r}") from None
+
+    def _header(self) -> tuple[int, dict[str, Any]]:
+        import json
+
+        lead = self._read(0, 9)
+        length = int.from_bytes(lead[:8], "little")
+        if len(lead) == 9 and (lead[8:] != b"{" or length > _MOST_HEADER_BYTES):
+            raise _BadFileError("is not a WebNN graph file, or is damaged at its start")
+        if len(lead) < 9 or 8 + length > self._size:
+            raise _BadFileError(f"is truncated: its {self._size} bytes end within the header")
+        return 8 + length, json.loads(self._read(8, length))
+
+    def _graph(self, header: dict[str, Any]) -> Any:
+        import json
+
+        metadata = header.get("__metadata__", {})
+        if metadata.get("format") != "webnn-graph":
+            raise _BadFileError("is not a WebNN graph file, or is damaged: it names no such format")
+        version = int(metadata["version"])
+        if version > _VERSION:
+            raise NotSupportedError(
+                f"load: {self._name} has format version {version}, newer than this release's "
+                f"{_VERSION}: upgrade webnn-openvino"
+            )
+        checksum = _native.checksum(metadata["graph"].encode())
+        if version < 1 or str(checksum) != metadata["checksum"]:
+            raise _BadFileError("is damaged: the graph does not match its checksum")
+        return json.loads(metadata["graph"])
+
+    def _constants(
+        self, start: int, header: dict[str, Any], nodes: list[Any]
+    ) -> Iterator[_native.LoadedConstant]:
+        """Each byte belongs to one tensor, so no more is allocated than the file holds."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        constants = [node for node in nodes if node["op"] == "constant"]
+        spans = [header[node["tensor"]]["data_offsets"] for node in constants]
+        end = 0
+        for first, last in sorted(spans):
+            if first != end or last <= first:
+                raise _BadFileError("is damaged: its tensors overlap or leave gaps")
+            end = last
+        if start + end != self._size:
+            problem = "truncated" if start + end > self._size else "damaged"
+            raise _BadFileError(f"is {problem}: it has {self._size} bytes, not {start + end}")
+
+        def read(node: Any, span: list[int]) -> _native.LoadedConstant:
+            data = self._read_constant(start + span[0], span[1] - span[0])
+            if data.checksum != node["checksum"]:
+                raise _BadFileError(f"is damaged: {node['tensor']} does not match its checksum")
+            return data
+
+        # Only large tensors are worth another thread's time.
+        with ThreadPoolExecutor(2) as pool:
+            large = [span[1] - span[0] >= 1 << 18 for span in spans]
+            pending = [
+                pool.submit(read, *item) if is_large else None
+                for *item, is_large in zip(constants, spans, large, strict=True)
+            ]
+            return iter(
+                [
+                    future.result() if future else read(node, span)
+                    for node, span, future in zip(constants, spans, pending, strict=True)
+                ]
+            )
+
+    def _add(
+        self, builder: MLGraphBuilder, node: Any, constants: Iterator[_native.LoadedConstant]
+    ) -> list[MLOperand]:
+        if node["op"] == "input":
+            return [builder.input(node["name"], node["shape"], node["dataType"])]
+        if node["op"] == "constant":
+            added = builder._native.constant(next(constants), node["dataType"], node["shape"])
+            return [MLOperand(builder, *added)]
+        method = snake_case(node["op"])
+        if method.startswith("_") or method not in vars(Operators):
+            raise _BadFileError(f"is damaged: {node['op']!r} is no operator")
+        options = {snake_case(name): self._decode(value) for name, value in node["options"].items()}
+        results = getattr(builder, method)(*self._decode(node["arguments"]), **options)
+        return results if isinstance(results, list) else [results]
+
+    def _operand(self, number: int) -> MLOperand:
+        if not 0 <= number < len(self._operands):
+            raise _BadFileError(f"is damaged: operand {number} is used before it is made")
+        return self._operands[number]
+
+    def _decode(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._decode(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if "operand" in value:
+            return self._operand(value["operand"])
+        return int(value["bigint"]) if "bigint" in value else float(value["number"])

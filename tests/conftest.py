@@ -1,0 +1,49 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import webnn
+from tests.support.nodes import NODES
+
+# Nothing that the tests import may send telemetry. OpenVINO's comes from its model converter.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+sys.modules["openvino.tools.ovc"] = None
+
+settings.register_profile(
+    "webnn",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("WEBNN_TEST_EXAMPLES", "25")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("webnn")
+
+
+@pytest.fixture
+def context():
+    return webnn.create_context()
+
+
+@pytest.fixture
+def builder(context):
+    return webnn.MLGraphBuilder(context)
+
+
+@pytest.fixture(params=NODES)
+def node(request):
+    """The name of each release of Node, for `tests.support.nodes`."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder that WEBNN_TEST_DATA names."""
+    folder = os.environ.get("WEBNN_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("WEBNN_TEST_DATA names no folder")
+    return Path(folder).resolve()

@@ -1,0 +1,12 @@
+"""Runs each node:test file on each release of Node."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.nodes import node_output
+
+
+@pytest.mark.parametrize("file", sorted(Path(__file__).parent.glob("*.test.*js")), ids=lambda path: path.name)
+def test_file(node, file):
+    assert "not ok" not in node_output(node, file)
