@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from ._arrays import PACKED
+from ._errors import InvalidStateError
 from ._operand import MLOperandDescriptor
 
 if TYPE_CHECKING:
@@ -54,6 +55,15 @@ class MLGraph:
 
     def __repr__(self) -> str:
         return f"<MLGraph {list(self.inputs)} -> {list(self.outputs)}>"
+
+    def _repr_svg_(self) -> str | None:
+        """The picture that notebooks show. A destroyed graph has none."""
+        from ._picture import draw
+
+        try:
+            return draw(self, "svg").decode()
+        except InvalidStateError:
+            return None
 
     def __reduce__(self) -> tuple[Any, ...]:
         from ._pickling import UnpickledGraph
