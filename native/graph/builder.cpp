@@ -21,6 +21,25 @@ const Operator& find_operator(std::string_view name) {
   return *found;
 }
 
+[[noreturn]] void reject_name(const std::string& name) {
+  fail(ErrorKind::Type, "the name ", quote(name), " is taken by another input");
+}
+
+void require_distinct_inputs(const NamedGraph& named, const std::vector<Operand>& outputs) {
+  const Graph& graph = named.graph;
+  std::vector<bool> needed(graph.nodes.size());
+  const auto need = [&](Operand operand) { needed[graph.values[operand.index].node] = true; };
+  std::ranges::for_each(outputs, need);
+  for (std::size_t i = graph.nodes.size(); i-- > 0;) {
+    if (needed[i]) for_each_source(graph.nodes[i], need);
+  }
+  std::unordered_set<std::string> names;
+  for (const Port& port : named.inputs.list()) {
+    const bool is_needed = needed[graph.values[graph.inputs[port.position].index].node];
+    if (is_needed && !names.insert(port.name).second) reject_name(port.name);
+  }
+}
+
 }  // namespace
 
 std::string call_name(std::string_view method, std::string_view label) {
@@ -33,14 +52,15 @@ void Builder::require_unspent() const {
   if (spent_) fail(ErrorKind::InvalidState, "this builder has built its graph; make a new one");
 }
 
-Operand Builder::own(const Given& given, std::string_view name) const {
+Operand Builder::own(const Given& given, std::string_view name) {
   const OperandId id = expect<OperandId>(given, name, "an MLOperand");
   require(id.builder() == serial_ && id.operand().index < named_.graph.values.size(), name,
           " must be an operand of this builder; found one of another");
+  unused_inputs_.erase(id.operand().index);
   return id.operand();
 }
 
-Attribute Builder::convert(const Given& given, const Parameter& parameter) const {
+Attribute Builder::convert(const Given& given, const Parameter& parameter) {
   if (given.absent() && parameter.is_option) return parameter.fallback;
   if (parameter.kind == Kind::Operand) return own(given, parameter.name);
   if (parameter.kind != Kind::Operands) return to_attribute(given, parameter);
@@ -67,9 +87,13 @@ std::vector<NewOperand> Builder::append(Node node, std::vector<Descriptor> resul
 
 NewOperand Builder::input(const std::string& name, const Given& type, const Given& shape) {
   require(!name.empty(), "the name must not be empty");
-  require(!input_names_.contains(name), "the name ", quote(name), " is taken by another input");
+  // Browsers let a builder go on to another trial graph with the same names. Two inputs of one name
+  // that the outputs need are caught by finish().
+  const auto earlier = latest_inputs_.find(name);
+  if (earlier != latest_inputs_.end() && unused_inputs_.contains(earlier->second)) reject_name(name);
   const NewOperand added = append({.op = Op::Input}, {to_descriptor(type, shape)}).front();
-  input_names_.insert(name);
+  latest_inputs_[name] = added.id.operand().index;
+  unused_inputs_.insert(added.id.operand().index);
   named_.inputs.add({name, added.descriptor, named_.graph.inputs.size()});
   named_.graph.inputs.push_back(added.id.operand());
   return added;
@@ -114,8 +138,8 @@ NamedGraph Builder::finish(const NamedOperands& outputs) {
     ports.add({name, named_.graph[operand], operands.size()});
     operands.push_back(operand);
   }
+  if (latest_inputs_.size() < named_.inputs.size()) require_distinct_inputs(named_, operands);
   spent_ = true;
-  input_names_.clear();
   named_.outputs = std::move(ports);
   named_.graph.outputs = std::move(operands);
   return std::exchange(named_, {});

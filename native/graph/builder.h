@@ -44,14 +44,15 @@ class Builder {
   void require_unspent() const;
 
  private:
-  Operand own(const Given& given, std::string_view name) const;
-  Attribute convert(const Given& given, const Parameter& parameter) const;
+  Operand own(const Given& given, std::string_view name);
+  Attribute convert(const Given& given, const Parameter& parameter);
   std::vector<NewOperand> append(Node node, std::vector<Descriptor> results);
 
   std::uint64_t serial_;
   bool spent_ = false;
   NamedGraph named_;
-  std::unordered_set<std::string> input_names_;
+  std::unordered_map<std::string, std::uint32_t> latest_inputs_;
+  std::unordered_set<std::uint32_t> unused_inputs_;
 };
 
 // `conv2d` or `conv2d [label]`: how messages name a call.

@@ -90,7 +90,7 @@ Results infer(const ops::ConvTranspose2d& op) {
   if (op.output_sizes) require_length("outputSizes", op.output_sizes->size(), 2);
   const Shape image = permuted(op.input.shape, to_nchw(op.input_layout));
   const Shape filter = permuted(op.filter.shape, to_iohw(op.filter_layout));
-  require_groups(op.groups, "input", image[1]);
+  require(op.groups > 0, "groups must be at least 1; found 0");
   require_filter_channels(filter[0], image[1]);
   require_shape(op.bias, {filter[1] * op.groups});
   Integers sizes;

@@ -29,6 +29,10 @@ Lowered float_arithmetic(Lowering& to, const ops::Arithmetic& op) {
     return to.is_behind_product(x.operand) && x.shape == to.result().shape;
   };
   const bool fused = leads(op.a) || leads(op.b);
+  // OpenVINO multiplies by the reciprocal, which overflows or underflows where the quotient does not.
+  if (op.op == Op::Div && !(fused && is_tame_constant(to.graph(), op.b))) {
+    return binary(op.op, to.widened(op.a.operand), to.widened(op.b.operand));
+  }
   if (fused) to.mark_as_product();
   const auto source = [&](const Argument& x) {
     return fused && is_tame_constant(to.graph(), x) ? to.weights(x.operand) : to.floats(x.operand);

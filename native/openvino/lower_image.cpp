@@ -8,6 +8,7 @@
 #include <openvino/op/round.hpp>
 
 #include "graph/defaults.h"
+#include "graph/error.h"
 #include "openvino/vocabulary.h"
 
 namespace webnn {
@@ -37,6 +38,16 @@ Lowered biased(Lowering& to, Output y, const Convolution& op) {
   if (op.bias)
     y = make<v1::Add>(y, reshape(to.weights(op.bias->operand), {1, op.bias->shape[0], 1, 1}));
   return lowered(transpose(y, inverse(to_nchw(op.input_layout))));
+}
+
+// oneDNN crashes, or skips results, where a window can miss the input or reach past both its ends.
+bool has_odd_padding(const ops::Conv2d& op, const Shape& filter) {
+  const Shape image = permuted(op.input.shape, to_nchw(op.input_layout));
+  for (std::size_t i = 0; i < 4; ++i) {
+    const std::int64_t span = dilated(filter[2 + i / 2], op.dilations[i / 2]);
+    if (op.padding[i] >= span || (op.padding[i] > 0 && span > image[2 + i / 2])) return true;
+  }
+  return false;
 }
 
 // Whether every window is dense and holds some of the input, as OpenVINO's pools assume. If so,
@@ -104,14 +115,38 @@ std::vector<std::int32_t> nearest_indices(std::int64_t size, std::int64_t count)
 }  // namespace
 
 Lowered lower(Lowering& to, const ops::Conv2d& op) {
-  const Output x = transpose(to.floats(op.input.operand), to_nchw(op.input_layout));
+  const Integers order = to_nchw(op.input_layout);
   const Output filter = transpose(to.weights(op.filter.operand), to_oihw(op.filter_layout));
-  const auto before = pair_of<ov::CoordinateDiff>(op.padding[0], op.padding[2]);
-  const auto after = pair_of<ov::CoordinateDiff>(op.padding[1], op.padding[3]);
+  Output x = to.floats(op.input.operand);
+  Integers padding = op.padding;
+  if (has_odd_padding(op, shape_of(filter))) {
+    Shape shape = op.input.shape;
+    Integers leading(4, 0);
+    for (std::size_t i = 0; i < 2; ++i) {
+      leading[order[2 + i]] = padding[2 * i];
+      shape[order[2 + i]] += padding[2 * i] + padding[2 * i + 1];
+    }
+    x = padded(lowered(x), leading, shape, 0.0).output;
+    padding.assign(4, 0);
+  }
+  Integers strides = op.strides;
+  for (std::size_t i = 0; i < 2; ++i) {
+    // oneDNN misreads a single channel where a stride leaves one window, which needs no stride.
+    if (to.result().shape[order[2 + i]] > 1 || strides[i] == 1) continue;
+    Shape shape = shape_of(x);
+    const std::int64_t reach = dilated(shape_of(filter)[2 + i], op.dilations[i]) - padding[2 * i];
+    shape[order[2 + i]] = std::min(shape[order[2 + i]], reach);
+    x = as_floats(sliced(lowered(x), Integers(4, 0), Integers(4, 1), shape));
+    padding[2 * i + 1] = reach - shape[order[2 + i]];
+    strides[i] = 1;
+  }
+  x = transpose(x, order);
+  const auto before = pair_of<ov::CoordinateDiff>(padding[0], padding[2]);
+  const auto after = pair_of<ov::CoordinateDiff>(padding[1], padding[3]);
   const Output y =
       op.groups == 1
-          ? make<v1::Convolution>(x, filter, steps(op.strides), before, after, steps(op.dilations))
-          : make<v1::GroupConvolution>(x, grouped(filter, op.groups), steps(op.strides), before,
+          ? make<v1::Convolution>(x, filter, steps(strides), before, after, steps(op.dilations))
+          : make<v1::GroupConvolution>(x, grouped(filter, op.groups), steps(strides), before,
                                        after, steps(op.dilations));
   return biased(to, y, op);
 }
@@ -120,6 +155,10 @@ Lowered lower(Lowering& to, const ops::ConvTranspose2d& op) {
   const Integers order = to_nchw(op.input_layout);
   const Output x = transpose(to.floats(op.input.operand), order);
   const Output filter = transpose(to.weights(op.filter.operand), to_iohw(op.filter_layout));
+  // The standard lets the builder accept this, but gives it no meaning.
+  if (shape_of(x)[1] % op.groups != 0) {
+    fail(ErrorKind::Operation, "convTranspose2d: groups must divide the ", shape_of(x)[1], " input channels; found ", op.groups);
+  }
   const auto before = pair_of<ov::CoordinateDiff>(op.padding[0], op.padding[2]);
   ov::CoordinateDiff after(2);
   ov::CoordinateDiff extra(2);

@@ -1,7 +1,6 @@
 // Where OpenVINO can fuse a movement of float32, or do it in place, it gets to. Our kernels move
 // every other type, which it would narrow or convert.
 #include <algorithm>
-#include <numeric>
 #include <openvino/op/concat.hpp>
 #include <openvino/op/variadic_split.hpp>
 
@@ -12,21 +11,6 @@
 namespace webnn {
 namespace {
 
-using kernels::dense_strides;
-
-Lowered strided(const Lowered& x, const Shape& shape, std::int64_t offset, Integers strides) {
-  strides.insert(strides.begin(), offset);
-  return kernel(Family::Strided, Op::Slice, {x}, {x.type, shape}, std::move(strides));
-}
-
-Lowered slice(const Lowered& x, const Integers& starts, const Integers& steps, const Shape& shape) {
-  Integers strides = dense_strides(x.shape);
-  const std::int64_t offset =
-      std::inner_product(starts.begin(), starts.end(), strides.begin(), std::int64_t{0});
-  for (std::size_t axis = 0; axis < shape.size(); ++axis)
-    strides[axis] *= shape[axis] > 1 ? steps[axis] : 0;
-  return strided(x, shape, offset, strides);
-}
 
 std::vector<std::int32_t> padded_indices(PaddingMode mode, std::int64_t size, std::int64_t before,
                                          std::int64_t after) {
@@ -93,13 +77,13 @@ LoweredList lower(Lowering& to, const ops::Split& op) {
   }
   Integers starts(x.rank(), 0);
   for (std::uint32_t i = 0; i < sizes.size(); starts[op.axis] += sizes[i++]) {
-    parts.push_back(slice(x, starts, Integers(x.rank(), 1), to.result(i).shape));
+    parts.push_back(sliced(x, starts, Integers(x.rank(), 1), to.result(i).shape));
   }
   return parts;
 }
 
 Lowered lower(Lowering& to, const ops::Slice& op) {
-  return slice(to.held(op.input.operand), op.starts, strides_of(op), to.result().shape);
+  return sliced(to.held(op.input.operand), op.starts, strides_of(op), to.result().shape);
 }
 
 Lowered lower(Lowering& to, const ops::Pad& op) {
@@ -114,10 +98,7 @@ Lowered lower(Lowering& to, const ops::Pad& op) {
     }
     return x;
   }
-  Integers parameters = op.beginning_padding;
-  const std::uint64_t value = element_bits(cast(op.value, op.input.type), x.type);
-  parameters.insert(parameters.begin(), static_cast<std::int64_t>(value));
-  return kernel(Family::Pad, op.op, {x}, {x.type, to.result().shape}, parameters);
+  return padded(x, op.beginning_padding, to.result().shape, cast(op.value, op.input.type));
 }
 
 Lowered lower(Lowering& to, const ops::Reverse& op) {
@@ -127,11 +108,11 @@ Lowered lower(Lowering& to, const ops::Reverse& op) {
     starts[axis] = op.input.shape[axis] - 1;
     steps[axis] = -1;
   }
-  return slice(to.held(op.input.operand), starts, steps, op.input.shape);
+  return sliced(to.held(op.input.operand), starts, steps, op.input.shape);
 }
 
 Lowered lower(Lowering& to, const ops::Tile& op) {
-  const Integers input_strides = dense_strides(op.input.shape);
+  const Integers input_strides = kernels::dense_strides(op.input.shape);
   Shape shape;
   Integers strides;
   for (std::int64_t axis = 0; axis < op.input.rank(); ++axis) {

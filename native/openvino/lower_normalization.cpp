@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <bit>
 #include <openvino/op/add.hpp>
 #include <openvino/op/divide.hpp>
 #include <openvino/op/multiply.hpp>
-#include <openvino/op/mvn.hpp>
 #include <openvino/op/sqrt.hpp>
 #include <openvino/op/subtract.hpp>
 
@@ -14,33 +14,32 @@ namespace {
 
 using namespace ov::op;
 
-// `parameter`, whose axes stand for `axes` of the input, ready to broadcast against that.
-Output aligned(const Output& parameter, const Integers& axes, const Shape& input) {
-  Integers order = range(0, std::ssize(axes));
-  std::ranges::sort(order, {}, [&](std::int64_t i) { return axes[i]; });
-  Shape shape(input.size(), 1);
-  for (const std::int64_t axis : axes) shape[axis] = input[axis];
-  return reshape(transpose(parameter, order), shape);
-}
-
+// The kernel's inputs after `leading` are a scale and a bias, each with `count` elements.
 template <class Normalization>
-Output scale_and_bias(Lowering& to, Output x, const Normalization& op, const Integers& axes) {
-  const Shape shape = shape_of(x);
-  if (op.scale) x = make<v1::Multiply>(x, aligned(to.weights(op.scale->operand), axes, shape));
-  if (op.bias) x = make<v1::Add>(x, aligned(to.weights(op.bias->operand), axes, shape));
-  return x;
-}
-
-Output standardised(const Output& x, const Integers& axes, double epsilon) {
-  return make<v6::MVN>(x, integers(axes), true, static_cast<float>(epsilon),
-                       MVNEpsMode::INSIDE_SQRT);
+Lowered normalize(Lowering& to, const Normalization& op, LoweredList leading, const AxisView& view, std::int64_t count) {
+  const auto or_else = [&](const std::optional<Argument>& given, float fill) {
+    if (given) return to.widened(given->operand);
+    const std::vector<float> values(count, fill);
+    return literal(copy_constant(std::as_bytes(std::span(values))), {DataType::Float32, {count}});
+  };
+  const Descriptor result = leading.front();
+  leading.insert(leading.end(), {or_else(op.scale, 1), or_else(op.bias, 0)});
+  return kernel(Family::Normalize, op.op, leading, result,
+                {std::bit_cast<std::int64_t>(option_in(op.epsilon, op.input.type)), view.outer, view.length, view.inner});
 }
 
 }  // namespace
 
 Lowered lower(Lowering& to, const ops::BatchNormalization& op) {
+  // OpenVINO's operators round more often, but fuse, and keep to the layout of the convolutions.
+  if (op.input.rank() != 4 && !to.is_behind_product(op.input.operand)) {
+    const AxisView view = around(op.input.shape, op.axis);
+    return normalize(to, op, {to.widened(op.input.operand), to.widened(op.mean.operand), to.widened(op.variance.operand)}, view, view.length);
+  }
   const auto along_axis = [&](const Output& vector) {
-    return aligned(vector, {op.axis}, op.input.shape);
+    Shape shape(op.input.rank(), 1);
+    shape[op.axis] = op.input.shape[op.axis];
+    return reshape(vector, shape);
   };
   const Output epsilon = plain_scalar(option_in(op.epsilon, op.input.type));
   const Output deviation = make<v0::Sqrt>(make<v1::Add>(to.weights(op.variance.operand), epsilon));
@@ -58,9 +57,8 @@ Lowered lower(Lowering& to, const ops::BatchNormalization& op) {
 
 Lowered lower(Lowering& to, const ops::InstanceNormalization& op) {
   const Integers order = to_nchw(op.layout);
-  const Output x = standardised(transpose(to.floats(op.input.operand), order), {2, 3},
-                                option_in(op.epsilon, op.input.type));
-  return lowered(transpose(scale_and_bias(to, x, op, {1}), inverse(order)));
+  const Lowered planes = transposed(to.widened(op.input.operand), order);
+  return transposed(normalize(to, op, {planes}, around(planes.shape, 1), planes.shape[1]), inverse(order));
 }
 
 Lowered lower(Lowering& to, const ops::LayerNormalization& op) {
@@ -68,14 +66,11 @@ Lowered lower(Lowering& to, const ops::LayerNormalization& op) {
   Integers order = range(0, op.input.rank());
   std::ranges::stable_partition(
       order, [&](std::int64_t axis) { return std::ranges::count(axes, axis) == 0; });
-  const Output moved = transpose(to.floats(op.input.operand), order);
+  // The normalised axes go last, in the order that scale and bias have.
+  std::ranges::copy(axes, order.end() - std::ssize(axes));
   const std::int64_t length = product(permuted(op.input.shape, axes));
-  const bool is_plain = axes.size() == 1 && (op.input.rank() == 2 || op.input.rank() == 3);
-  const Output rows = is_plain ? moved : reshape(moved, {op.input.elements() / length, length});
-  const Output x =
-      standardised(rows, {std::ssize(shape_of(rows)) - 1}, option_in(op.epsilon, op.input.type));
-  return lowered(
-      scale_and_bias(to, transpose(reshape(x, shape_of(moved)), inverse(order)), op, axes));
+  const Lowered moved = transposed(to.widened(op.input.operand), order);
+  return transposed(normalize(to, op, {moved}, {op.input.elements() / length, length, 1}, length), inverse(order));
 }
 
 }  // namespace webnn

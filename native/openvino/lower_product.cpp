@@ -1,27 +1,47 @@
 #include <openvino/op/add.hpp>
 #include <openvino/op/matmul.hpp>
 #include <openvino/op/multiply.hpp>
+#include <openvino/op/subtract.hpp>
 
 #include "openvino/vocabulary.h"
+#include "passes/quantized_weights.h"
 
 namespace webnn {
+namespace {
 
 using namespace ov::op;
 
-Lowered lower(Lowering& to, const ops::Matmul& op) {
-  to.mark_as_product();
-  return lowered(make<v0::MatMul>(to.floats(op.a.operand), to.weights(op.b.operand)));
+// The pattern that OpenVINO turns into a kernel on packed weights.
+Output decompressed(const Graph& graph, const QuantizedWeights& weights) {
+  const auto shape = [&](std::int64_t columns, Shape depth) {
+    depth.insert(weights.columns_first ? depth.begin() : depth.end(), columns);
+    return depth;
+  };
+  const std::int64_t groups = weights.groups;
+  const Shape values = shape(weights.columns, groups > 1 ? Shape{groups, weights.depth / groups} : Shape{weights.depth});
+  const Shape scales = shape(groups > 0 ? weights.columns : 1, groups > 1 ? Shape{groups, 1} : Shape{1});
+  const Output centred = make<v1::Subtract>(plain_constant(graph, weights.values, values), plain_constant(graph, weights.zero_point, scales));
+  return reshape(make<v1::Multiply>(centred, plain_constant(graph, weights.scale, scales)), shape(weights.columns, {weights.depth}));
 }
 
-Lowered lower(Lowering& to, const ops::Gemm& op) {
+Output multiply(Lowering& to, Operand a, Operand b, bool transpose_a, bool transpose_b) {
   to.mark_as_product();
+  if (const auto weights = quantized_weights_of(to.graph(), to.node())) {
+    return make<v0::MatMul>(to.floats(a), decompressed(to.graph(), *weights), transpose_a, weights->columns_first);
+  }
+  return make<v0::MatMul>(to.floats(a), to.weights(b), transpose_a, transpose_b);
+}
+
+}  // namespace
+
+Lowered lower(Lowering& to, const ops::Matmul& op) { return lowered(multiply(to, op.a.operand, op.b.operand, false, false)); }
+
+Lowered lower(Lowering& to, const ops::Gemm& op) {
   const auto times = [&](const Output& x, double option) {
     const double factor = option_in(option, op.a.type);
     return factor == 1 ? x : make<v1::Multiply>(x, plain_scalar(factor));
   };
-  const Output product = make<v0::MatMul>(to.floats(op.a.operand), to.weights(op.b.operand),
-                                          op.a_transpose, op.b_transpose);
-  const Output y = times(product, op.alpha);
+  const Output y = times(multiply(to, op.a.operand, op.b.operand, op.a_transpose, op.b_transpose), op.alpha);
   return lowered(op.c ? make<v1::Add>(y, times(to.weights(op.c->operand), op.beta)) : y);
 }
 

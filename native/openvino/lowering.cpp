@@ -6,7 +6,6 @@
 #include "graph/error.h"
 #include "openvino/kernel_op.h"
 #include "openvino/vocabulary.h"
-#include "openvino/weights.h"
 
 namespace webnn {
 namespace {
@@ -130,9 +129,10 @@ Output Lowering::floats(Operand operand) {
 }
 
 Output Lowering::weights(Operand operand) {
+  if (!graph().constant_behind(operand)) return floats(operand);
   Output& output = facts_[operand.index].weights;
-  if (output.get_node() == nullptr) output = plain_weights(graph(), operand);
-  return output.get_node() != nullptr ? output : floats(operand);
+  if (output.get_node() == nullptr) output = plain_constant(graph(), operand, graph()[operand].shape);
+  return output;
 }
 
 bool Lowering::is_behind_product(Operand operand) const {

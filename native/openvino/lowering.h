@@ -30,7 +30,8 @@ class Lowering {
   std::shared_ptr<ov::Model> run() &&;
 
   const Graph& graph() const { return *graph_; }
-  // What the node being lowered yields.
+  // The node being lowered, and what it yields.
+  const Node& node() const { return *node_; }
   const Descriptor& result(std::uint32_t position = 0) const {
     return graph()[node_->output(position)];
   }

@@ -1,6 +1,8 @@
 #include "openvino/vocabulary.h"
 
 #include <algorithm>
+#include <numeric>
+#include <openvino/op/convert.hpp>
 #include <openvino/op/reshape.hpp>
 #include <openvino/op/transpose.hpp>
 
@@ -9,7 +11,16 @@
 
 namespace webnn {
 
+namespace {
+
 using ov::op::v0::Constant;
+
+Output share(const SharedConstant& data, const ov::element::Type& type, const Shape& shape) {
+  return make<Constant>(type, ov::Shape(shape.begin(), shape.end()), data->buffer.data(),
+                        std::const_pointer_cast<ConstantData>(data));
+}
+
+}  // namespace
 
 Shape shape_of(const Output& output) {
   return {output.get_shape().begin(), output.get_shape().end()};
@@ -37,9 +48,13 @@ Output plain_scalar(double value) {
 
 Output opaque_scalar(double value) { return as_floats(literal(value, DataType::Float32)); }
 
-Output share(const SharedConstant& data, const ov::element::Type& type, const Shape& shape) {
-  return make<Constant>(type, ov::Shape(shape.begin(), shape.end()), data->buffer.data(),
-                        std::const_pointer_cast<ConstantData>(data));
+Output plain_constant(const Graph& graph, Operand operand, const Shape& shape) {
+  using namespace ov::element;
+  // In the order of DataType.
+  static constexpr std::array kTypes{f32, f16, i32, u32, i64, u64, i8, u8, i4, u4};
+  const Type type = kTypes.at(static_cast<std::size_t>(graph[operand].type));
+  const Output constant = share(graph.constant_behind(operand), type, shape);
+  return type == f32 ? constant : make<ov::op::v0::Convert>(constant, f32);
 }
 
 Lowered kernel(Family family, Op op, const LoweredList& inputs, Descriptor output,
@@ -91,6 +106,27 @@ Lowered transposed(const Lowered& x, const Integers& permutation) {
   parameters.insert(parameters.begin(), 0);
   return kernel(Family::Strided, Op::Transpose, {x}, {x.type, permuted(x.shape, permutation)},
                 parameters);
+}
+
+Lowered strided(const Lowered& x, const Shape& shape, std::int64_t offset, Integers strides) {
+  strides.insert(strides.begin(), offset);
+  return kernel(Family::Strided, Op::Slice, {x}, {x.type, shape}, std::move(strides));
+}
+
+Lowered sliced(const Lowered& x, const Integers& starts, const Integers& steps, const Shape& shape) {
+  Integers strides = kernels::dense_strides(x.shape);
+  const std::int64_t offset =
+      std::inner_product(starts.begin(), starts.end(), strides.begin(), std::int64_t{0});
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    strides[axis] *= shape[axis] > 1 ? steps[axis] : 0;
+  return strided(x, shape, offset, strides);
+}
+
+Lowered padded(const Lowered& x, Integers before, const Shape& shape, const Number& value) {
+  const Descriptor result{x.type, shape};
+  result.validate("the padded input");
+  before.insert(before.begin(), static_cast<std::int64_t>(element_bits(value, x.type)));
+  return kernel(Family::Pad, Op::Pad, {x}, result, std::move(before));
 }
 
 Lowered clamped_integers(const Lowered& x, const Number& least, const Number& greatest) {

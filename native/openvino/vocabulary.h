@@ -21,8 +21,8 @@ Output integers(const Integers& values);
 // A constant that OpenVINO can see, and one that it cannot.
 Output plain_scalar(double value);
 Output opaque_scalar(double value);
-// A constant of OpenVINO's over our bytes, not a copy of them.
-Output share(const SharedConstant& data, const ov::element::Type& type, const Shape& shape);
+// The constant behind an operand, in plain sight and converted to float32. It shares our bytes.
+Output plain_constant(const Graph& graph, Operand operand, const Shape& shape);
 
 // For a tensor of any type.
 Lowered kernel(Family family, Op op, const LoweredList& inputs, Descriptor output,
@@ -34,6 +34,9 @@ Lowered literal(const SharedConstant& data, const Descriptor& descriptor);
 Lowered converted(const Lowered& x, DataType type);
 Lowered reshaped(Lowered x, Shape shape);
 Lowered transposed(const Lowered& x, const Integers& permutation);
+Lowered strided(const Lowered& x, const Shape& shape, std::int64_t offset, Integers strides);
+Lowered sliced(const Lowered& x, const Integers& starts, const Integers& steps, const Shape& shape);
+Lowered padded(const Lowered& x, Integers before, const Shape& shape, const Number& value);
 Lowered clamped_integers(const Lowered& x, const Number& least, const Number& greatest);
 Lowered taken(const Lowered& x, std::int64_t axis, const std::vector<std::int32_t>& indices);
 Lowered reduced(Op op, const Lowered& x, Integers axes);

@@ -14,6 +14,16 @@ bool inflates(const Graph& graph, const Node& node) {
   return graph[node.output()].elements() > std::max(kAlwaysFine, 4 * read);
 }
 
+std::vector<bool> find_quantized_weights(const Graph& graph) {
+  std::vector<bool> found(graph.nodes.size());
+  for (const Node& node : graph.nodes) {
+    if (const auto weights = quantized_weights_of(graph, node)) {
+      for (const Node* link : weights->nodes) found[link - graph.nodes.data()] = true;
+    }
+  }
+  return found;
+}
+
 // The computed constants that the rest of the graph reads.
 std::vector<Operand> frontier(const Graph& graph) {
   const std::vector<bool> stays_packed = find_quantized_weights(graph);

@@ -2,34 +2,63 @@
 
 #include <algorithm>
 
+#include "graph/defaults.h"
+
 namespace webnn {
+namespace {
 
-std::vector<const Node*> quantized_weight_chain(const Graph& graph, Operand operand) {
-  constexpr std::size_t kLongest = 4;
-  std::vector<const Node*> chain{&graph.producer(operand)};
-  while (chain.size() < kLongest &&
-         (is_view(chain.back()->op) || chain.back()->op == Op::Transpose)) {
-    chain.push_back(&graph.producer(first_source(*chain.back())));
-  }
-  const Node& first = *chain.back();
-  if (first.op != Op::DequantizeLinear || bits_of(graph[first_source(first)].type) > 8) return {};
-  bool constant = true;
-  for_each_source(first,
-                  [&](Operand source) { constant = constant && graph.constant_behind(source); });
-  if (!constant) return {};
-  std::ranges::reverse(chain);
-  return chain;
-}
+// Adjacent axes, along all or none of which the scale changes.
+struct Run {
+  std::int64_t size;
+  bool varies;
+  bool operator==(const Run&) const = default;
+};
 
-std::vector<bool> find_quantized_weights(const Graph& graph) {
-  std::vector<bool> found(graph.nodes.size());
-  for (const Node& node : graph.nodes) {
-    if (node.op != Op::Matmul && node.op != Op::Gemm && node.op != Op::Conv2d) continue;
-    for (const Node* link : quantized_weight_chain(graph, std::get<Operand>(node.attributes[1]))) {
-      found[link - graph.nodes.data()] = true;
+// The same for any two shapes that lay the same scales over the same elements.
+std::vector<Run> runs_of(const Shape& values, const Shape& scales) {
+  std::vector<Run> runs;
+  for (std::size_t axis = 0; axis < values.size(); ++axis) {
+    for (const Run run : {Run{scales[axis], true}, Run{values[axis] / scales[axis], false}}) {
+      if (run.size == 1) continue;
+      if (runs.empty() || runs.back().varies != run.varies) runs.push_back({1, run.varies});
+      runs.back().size *= run.size;
     }
   }
-  return found;
+  return runs;
+}
+
+}  // namespace
+
+std::optional<QuantizedWeights> quantized_weights_of(const Graph& graph, const Node& product) {
+  if (product.op != Op::Matmul && product.op != Op::Gemm) return std::nullopt;
+  Operand operand = std::get<Operand>(product.attributes[1]);
+  if (graph[operand].rank() != 2) return std::nullopt;
+  bool columns_first = product.op == Op::Gemm && ops::Gemm::read({graph, product}).b_transpose;
+  std::vector<const Node*> nodes{&graph.producer(operand)};
+  const auto step_back = [&] {
+    operand = first_source(*nodes.back());
+    nodes.push_back(&graph.producer(operand));
+  };
+  if (nodes.back()->op == Op::Transpose) {
+    columns_first ^= permutation_of(ops::Transpose::read({graph, *nodes.back()})).front() == 1;
+    step_back();
+  }
+  const Shape matrix = graph[operand].shape;
+  if (is_view(nodes.back()->op)) step_back();
+  if (nodes.back()->op != Op::DequantizeLinear) return std::nullopt;
+
+  const auto op = ops::DequantizeLinear::read({graph, *nodes.back()});
+  const std::array parts{op.input.operand, op.scale.operand, op.zero_point.operand};
+  if (!std::ranges::all_of(parts, [&](Operand part) { return graph.constant_behind(part) != nullptr; })) return std::nullopt;
+  const std::int64_t columns = matrix[columns_first ? 0 : 1];
+  const std::int64_t depth = matrix[columns_first ? 1 : 0];
+  const std::int64_t groups = op.scale.elements() / columns;
+  // Smaller matrices gain nothing, and OpenVINO's kernels take whole vectors of a group.
+  constexpr std::int64_t kLanes = 16;
+  if (bits_of(op.input.type) > 8 || columns < kLanes || depth % (kLanes * std::max<std::int64_t>(groups, 1)) != 0) return std::nullopt;
+  const Shape scales = groups == 0 ? Shape{1, 1} : columns_first ? Shape{columns, groups} : Shape{groups, columns};
+  if (runs_of(op.input.shape, op.scale.shape) != runs_of(matrix, scales)) return std::nullopt;
+  return QuantizedWeights{parts[0], parts[1], parts[2], columns_first, columns, depth, groups, nodes};
 }
 
 }  // namespace webnn

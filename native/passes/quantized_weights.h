@@ -4,11 +4,22 @@
 
 namespace webnn {
 
-// If `operand` is 4-bit or 8-bit constants that are dequantized, and then at most reshaped and
-// transposed: those nodes, first to last. Otherwise none.
-std::vector<const Node*> quantized_weight_chain(const Graph& graph, Operand operand);
+// The second operand of a matmul or gemm, where that is 4-bit or 8-bit constants in a form that
+// OpenVINO multiplies by without expanding them. It takes other forms too, but gets them wrong.
+struct QuantizedWeights {
+  Operand values;
+  Operand scale;
+  Operand zero_point;
+  // Whether the constants are [columns, depth] and not [depth, columns].
+  bool columns_first;
+  std::int64_t columns;
+  std::int64_t depth;
+  // How many scales each column has; 0 if all columns share one.
+  std::int64_t groups;
+  // From the product's operand back to the dequantizeLinear.
+  std::vector<const Node*> nodes;
+};
 
-// For each node, whether it is in such a chain that ends as a convolution's or matmul's weights.
-std::vector<bool> find_quantized_weights(const Graph& graph);
+std::optional<QuantizedWeights> quantized_weights_of(const Graph& graph, const Node& product);
 
 }  // namespace webnn

@@ -114,6 +114,8 @@ Kernel typed(const Spec& spec) {
       return zip<Element>(spec, [](auto a, auto b) { return integer_pow(a, b); }, kWork);
   } else if (spec.op == Op::Pow) {
     return float_pow(spec);
+  } else if (spec.op == Op::Div) {
+    return zip<float>(spec, std::divides{});
   }
   switch (spec.op) {
     case Op::Max:

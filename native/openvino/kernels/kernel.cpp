@@ -9,7 +9,7 @@ Kernel make(const Spec& spec) {
   // In the order of Family.
   static constexpr std::array kFactories{
       unary,   binary, where,    cast,        quantize, strided, concat,      pad,       triangular,
-      indexed, reduce, position, running_sum, softmax,  window,  interpolate, recurrence};
+      indexed, reduce, position, running_sum, softmax, normalize, window,  interpolate, recurrence};
   return kFactories.at(static_cast<std::size_t>(spec.family))(spec);
 }
 

@@ -11,7 +11,7 @@ namespace webnn::kernels {
 
 // Each comment lists Spec::parameters.
 enum class Family : std::uint8_t {
-  Unary,        // for elu, alpha's bits; for clamp, the bounds' bits
+  Unary,        // for elu, alpha's bits; for clamp, the bounds' bits; for a textbook gelu, 1
   Binary,       //
   Where,        //
   Cast,         //
@@ -25,6 +25,7 @@ enum class Family : std::uint8_t {
   Position,     // axis
   RunningSum,   // axis, exclusive, reversed
   Softmax,      // axis
+  Normalize,    // epsilon's bits, outer, length, inner
   Window,       // axis, size, stride, dilation, padding before
   Interpolate,  // axis
   Recurrence,   // see recurrence.cpp
@@ -72,6 +73,7 @@ Kernel reduce(const Spec& spec);
 Kernel position(const Spec& spec);
 Kernel running_sum(const Spec& spec);
 Kernel softmax(const Spec& spec);
+Kernel normalize(const Spec& spec);
 Kernel window(const Spec& spec);
 Kernel interpolate(const Spec& spec);
 Kernel recurrence(const Spec& spec);

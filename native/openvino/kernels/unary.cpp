@@ -64,7 +64,7 @@ Kernel float_unary(const Spec& spec) {
     case Op::Sigmoid:
       return transcendental<math::sigmoid>(spec);
     case Op::Gelu:
-      return transcendental<math::gelu>(spec);
+      return spec.parameters.empty() ? transcendental<math::gelu>(spec) : transcendental<math::textbook_gelu>(spec);
     case Op::Softplus:
       return transcendental<math::softplus>(spec);
     case Op::Silu:
@@ -80,6 +80,10 @@ Kernel float_unary(const Spec& spec) {
       return trigonometric(spec, std::cos, [](Angle angle) { return angle.cosine; });
     case Op::Tan:
       return trigonometric(spec, std::tan, [](Angle angle) { return angle.sine / angle.cosine; });
+    case Op::Reciprocal:
+      return map<float>(spec, 1, [](float x) { return 1 / x; });
+    case Op::Softsign:
+      return map<float>(spec, 1, [](float x) { return x / (1 + std::abs(x)); });
     case Op::Sign:
       return map<float>(spec, 1,
                         [](float x) { return std::abs(x) > 0 ? std::copysign(1.0F, x) : x + 0; });
