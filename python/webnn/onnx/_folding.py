@@ -1,0 +1,135 @@
+"""Builder methods in NumPy, for values that are known at import."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from .._arrays import Array
+
+PREDICATES: dict[str, Callable[..., Any]] = {
+    "equal": np.equal,
+    "not_equal": np.not_equal,
+    "greater": np.greater,
+    "greater_or_equal": np.greater_equal,
+    "lesser": np.less,
+    "lesser_or_equal": np.less_equal,
+    "logical_and": np.logical_and,
+    "logical_or": np.logical_or,
+    "logical_xor": np.logical_xor,
+    "logical_not": np.logical_not,
+    "is_nan": np.isnan,
+    "is_infinite": np.isinf,
+}
+
+
+def _divide(a: Array, b: Array) -> Any:
+    return (a - np.fmod(a, b)) // b if a.dtype.kind in "iu" else a / b
+
+
+_ELEMENTWISE: dict[str, Callable[..., Any]] = {
+    **PREDICATES,
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": _divide,
+    "max": np.maximum,
+    "min": np.minimum,
+    "pow": lambda a, b: np.power(a, b) if (b >= 0).all() else np.float_power(a, b),
+    "where": np.where,
+    "abs": np.abs,
+    "neg": np.negative,
+    "sign": np.sign,
+    "relu": lambda x: np.maximum(x, 0),
+    "ceil": np.ceil,
+    "floor": np.floor,
+    "round_even": np.rint,
+    "sqrt": np.sqrt,
+    "reciprocal": np.reciprocal,
+    "exp": np.exp,
+    "log": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "clamp": lambda x, min_value, max_value: np.clip(x, min_value, max_value),
+}
+
+
+def _slice(x: Array, starts: Sequence[int], sizes: Sequence[int], strides: Sequence[int]) -> Any:
+    windows = zip(starts, sizes, strides, strict=True)
+    return x[tuple(slice(start, start + size, stride) for start, size, stride in windows)]
+
+
+def _pad(x: Array, before: Sequence[int], after: Sequence[int], value: float) -> Any:
+    return np.pad(x, list(zip(before, after, strict=True)), constant_values=value)
+
+
+def _scatter_nd(x: Array, indices: Array, updates: Array) -> Array:
+    result = x.copy()
+    result[tuple(np.moveaxis(indices, -1, 0))] = updates
+    return result
+
+
+def _reduction(reduce: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda x, axes, keep_dimensions: reduce(x, axis=tuple(axes), keepdims=keep_dimensions)
+
+
+def value_range(dtype: np.dtype[Any]) -> tuple[float, float]:
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    return (False, True) if dtype.kind == "b" else (-math.inf, math.inf)
+
+
+FOLDS: dict[str, Callable[..., Any]] = {
+    **_ELEMENTWISE,
+    "reshape": np.reshape,
+    "expand": np.broadcast_to,
+    "transpose": lambda x, permutation: x.transpose(permutation),
+    "concat": np.concatenate,
+    "slice": _slice,
+    "pad": _pad,
+    "reverse": lambda x, axes: np.flip(x, axes),
+    "tile": np.tile,
+    "triangular": lambda x, upper, diagonal: (np.triu if upper else np.tril)(x, diagonal),
+    "gather": np.take,
+    "scatter_nd": _scatter_nd,
+    "matmul": np.matmul,
+    "reduce_sum": _reduction(np.sum),
+    "reduce_product": _reduction(np.prod),
+    "reduce_max": _reduction(lambda x, **how: x.max(initial=value_range(x.dtype)[0], **how)),
+    "reduce_min": _reduction(lambda x, **how: x.min(initial=value_range(x.dtype)[1], **how)),
+    "reduce_l1": _reduction(lambda x, **how: np.abs(x).sum(**how)),
+    "reduce_l2": _reduction(lambda x, **how: np.sqrt(np.square(x).sum(**how))),
+    "reduce_sum_square": _reduction(lambda x, **how: np.square(x).sum(**how)),
+    "reduce_log_sum": _reduction(lambda x, **how: np.log(x.sum(**how))),
+    "reduce_log_sum_exp": _reduction(np.logaddexp.reduce),
+}
+
+
+def work(method: str, arguments: Sequence[Any], options: dict[str, Any]) -> int:
+    """About how many elements folding a call would make. Only shapes are read."""
+    x = arguments[0]
+    if method in _ELEMENTWISE:
+        return math.prod(np.broadcast_shapes(*(argument.shape for argument in arguments)))
+    match method:
+        case "expand":
+            size = math.prod(arguments[1])
+        case "slice":
+            size = math.prod(arguments[2])
+        case "concat":
+            size = sum(part.size for part in x)
+        case "tile":
+            size = x.size * math.prod(arguments[1])
+        case "pad":
+            size = math.prod(map(sum, zip(x.shape, *arguments[1:], strict=True)))
+        case "gather":
+            size = x.size // max(x.shape[options["axis"]], 1) * arguments[1].size
+        case "matmul":
+            size = x.size * arguments[1].size
+        case _:
+            size = x.size
+    return int(size)

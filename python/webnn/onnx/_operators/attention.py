@@ -1,0 +1,174 @@
+"""Attention and rotary embeddings."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .._registry import Node, Outputs, converts
+from .._tensor import Tensor, concat, numpy_type
+
+
+def split_heads(x: Tensor, heads: int) -> Tensor:
+    """[batch, sequence, hidden] as [batch, heads, sequence, head size]."""
+    return x.reshape([*x.shape[:2], heads, -1]).transpose(0, 2, 1, 3)
+
+
+def merge_heads(x: Tensor) -> Tensor:
+    return x.transpose(0, 2, 1, 3).reshape([x.shape[0], x.shape[2], -1])
+
+
+def after_past(past: Tensor | None, new: Tensor) -> Tensor:
+    return concat([past, new], 2) if past else new
+
+
+def _repeat_heads(x: Tensor, heads: int) -> Tensor:
+    batch, own_heads, *rest = x.shape
+    if own_heads == heads:
+        return x
+    repeated = x.unsqueeze(2).expand([batch, own_heads, heads // own_heads, *rest])
+    return repeated.reshape([batch, heads, *rest])
+
+
+def visibility(
+    node: Node, queries: int, keys: int, offset: Tensor | int, behind: int, ahead: int
+) -> list[Tensor]:
+    """Conditions for a query to see a key: at most so far behind or ahead, unless that is -1."""
+    if behind < 0 and ahead < 0:
+        return []
+    own, others = node.positions(queries).unsqueeze(1) + offset, node.positions(keys)
+    conditions = [others >= own - min(behind, queries + keys)] if behind >= 0 else []
+    return conditions + ([others <= own + min(ahead, queries + keys)] if ahead >= 0 else [])
+
+
+def masked(
+    bias: Tensor | None, conditions: Sequence[Tensor], like: Tensor, fill: float = -math.inf
+) -> Tensor | None:
+    """`bias`, with `fill` added wherever a condition fails."""
+    if not conditions:
+        return bias
+    return functools.reduce(Tensor.__and__, conditions).choose(like.like(0), fill).plus(bias)
+
+
+class Stages(NamedTuple):
+    """In the order of Attention's qk_matmul_output_mode, and then the result."""
+
+    products: Tensor
+    capped: Tensor
+    biased: Tensor
+    weights: Tensor
+    result: Tensor
+
+
+def attend(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    scale: float | None,
+    softcap: float = 0.0,
+    precision: int = 0,
+) -> Stages:
+    _, heads, _, head_size = query.shape
+    scale = head_size**-0.5 if scale is None else scale
+    key = _repeat_heads(key, heads).swap_last_axes()
+    if query.dtype == "float16":
+        # Unscaled products can overflow.
+        products = (query * math.sqrt(scale)) @ (key * math.sqrt(scale))
+    else:
+        products = (query @ key) * scale
+    capped = (products / softcap).apply("tanh") * softcap if softcap > 0 else products
+    biased = capped.plus(bias)
+    logits = biased.cast(numpy_type(precision)) if precision else biased
+    weights = logits.apply("softmax", 3).cast(value.dtype)
+    return Stages(products, capped, biased, weights, weights @ _repeat_heads(value, heads))
+
+
+@converts("Attention")
+def attention(
+    node: Node,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None = None,
+    past_key: Tensor | None = None,
+    past_value: Tensor | None = None,
+    lengths: Tensor | None = None,
+    *,
+    is_causal: int = 0,
+    q_num_heads: int = 0,
+    kv_num_heads: int = 0,
+    scale: float | None = None,
+    softcap: float = 0.0,
+    softmax_precision: int = 0,
+    qk_matmul_output_mode: int = 0,
+    left_window_size: int = -1,
+    right_window_size: int = -1,
+) -> Outputs:
+    is_merged = query.rank == 3
+    if is_merged:
+        query = split_heads(query, q_num_heads)
+        key, value = split_heads(key, kv_num_heads), split_heads(value, kv_num_heads)
+    key, value = after_past(past_key, key), after_past(past_value, value)
+    queries, keys = query.shape[2], key.shape[2]
+
+    bias, conditions = None, []
+    offset: Tensor | int = past_key.shape[2] if past_key else 0
+    if mask and mask.dtype == bool:
+        conditions.append(mask.pad_end(-1, keys))
+    elif mask:
+        bias = mask.cast(query.dtype).pad_end(-1, keys, -math.inf)
+    if lengths:
+        ends = lengths.cast("int32").along(0, 4)
+        conditions.append(node.positions(keys) < ends)
+        offset = ends - queries
+    ahead = 0 if is_causal else right_window_size
+    conditions += visibility(node, queries, keys, offset, left_window_size, ahead)
+    bias = masked(bias, conditions, query)
+
+    stages = attend(query, key, value, bias, scale, softcap, softmax_precision)
+    if bias and (mask or lengths or left_window_size >= 0):
+        # A query that sees no key gets zeros. Selecting last keeps the steps before it fusable.
+        is_blind = bias.reduce("max", [-1]).equals(-math.inf)
+        if not is_blind.is_known or is_blind.array().any():
+            stages = stages._replace(
+                weights=is_blind.choose(0, stages.weights), result=is_blind.choose(0, stages.result)
+            )
+    result = merge_heads(stages.result) if is_merged else stages.result
+    return result, key, value, stages[qk_matmul_output_mode]
+
+
+def rotate(x: Tensor, cos: Tensor, sin: Tensor, interleaved: int) -> Tensor:
+    """Turns pairs at the front of the last axis by the angles, and leaves the rest."""
+    half = cos.shape[-1]
+    if interleaved:
+        real, imaginary = x.part(-1, 0, 2 * half, 2), x.part(-1, 1, 2 * half, 2)
+    else:
+        real, imaginary = x.part(-1, 0, half), x.part(-1, half, 2 * half)
+    turned = [real * cos - imaginary * sin, real * sin + imaginary * cos]
+    if interleaved:
+        turned = [concat([each.unsqueeze(-1) for each in turned], -1).reshape([*x.shape[:-1], -1])]
+    return concat([*turned, x.part(-1, 2 * half, x.shape[-1])], -1)
+
+
+@converts("RotaryEmbedding")
+def rotary_embedding(
+    node: Node,
+    x: Tensor,
+    cos: Tensor,
+    sin: Tensor,
+    positions: Tensor | None = None,
+    *,
+    interleaved: int = 0,
+    num_heads: int = 0,
+    rotary_embedding_dim: int = 0,
+) -> Tensor:
+    heads, head_axis = (x, 1) if x.rank == 4 else (x.reshape([*x.shape[:2], num_heads, -1]), 2)
+    half = (rotary_embedding_dim or heads.shape[3]) // 2
+    cos, sin = (
+        (table.gather(positions) if positions else table).part(-1, 0, half).unsqueeze(head_axis)
+        for table in (cos, sin)
+    )
+    return rotate(heads, cos, sin, interleaved).reshape(x.shape)

@@ -1,0 +1,241 @@
+"""The fused operators that ONNX Runtime's optimisers and quantizers write, other than attention."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from .._registry import CONVERTERS, MICROSOFT, Node, Outputs, converts, require
+from .._tensor import Tensor, concat
+from .convolution import conv
+from .elementwise import gelu, swish
+from .normalization import normalize_layer, rms_normalization
+from .products import gemm, matmul
+from .quantization import centred, dequantize, dynamic_quantize, quantize
+
+_LATEST_SOFTMAX = 13
+
+
+def _standard(
+    node: Node,
+    op_type: str,
+    inputs: Sequence[Tensor],
+    opset: int = _LATEST_SOFTMAX,
+    **attributes: Any,
+) -> Tensor:
+    """The result of one of ONNX's own operators."""
+    require(("", op_type) in CONVERTERS, f"the fused {op_type} is not supported")
+    inner = Node(node.emitter, op_type, opset, node.readers)
+    (result,) = CONVERTERS["", op_type](inner, inputs, attributes)
+    assert isinstance(result, Tensor)
+    return result
+
+
+def _activate(node: Node, x: Tensor, activation: str, parameters: Sequence[float]) -> Tensor:
+    names = ("min", "max") if activation == "Clip" else ("alpha", "beta")
+    attributes: dict[str, Any] = dict(zip(names, parameters, strict=False))
+    return _standard(node, activation, [x], **attributes) if activation else x
+
+
+@converts("BiasGelu", "FastGelu", domain=MICROSOFT)
+def bias_gelu(node: Node, x: Tensor, bias: Tensor | None = None) -> Tensor:
+    return gelu(node, x.plus(bias), approximate="tanh" if node.op_type == "FastGelu" else "none")
+
+
+@converts("QuickGelu", domain=MICROSOFT)
+def quick_gelu(node: Node, x: Tensor, *, alpha: float = 1.702) -> Tensor:
+    return swish(node, x, alpha=alpha)
+
+
+@converts("SkipLayerNormalization", domain=MICROSOFT)
+def skip_layer_normalization(
+    node: Node,
+    x: Tensor,
+    skip: Tensor,
+    gamma: Tensor,
+    beta: Tensor | None = None,
+    bias: Tensor | None = None,
+    *,
+    epsilon: float = 1e-12,
+) -> Outputs:
+    total = x.plus(bias) + skip
+    return normalize_layer(total, gamma, beta, -1, epsilon), None, None, total
+
+
+@converts("SkipSimplifiedLayerNormalization", domain=MICROSOFT)
+def skip_rms_normalization(
+    node: Node,
+    x: Tensor,
+    skip: Tensor,
+    gamma: Tensor,
+    bias: Tensor | None = None,
+    *,
+    epsilon: float = 1e-12,
+) -> Outputs:
+    total = x.plus(bias) + skip
+    return rms_normalization(node, total, gamma, epsilon=epsilon), None, None, total
+
+
+@converts("EmbedLayerNormalization", domain=MICROSOFT)
+def embed_layer_normalization(
+    node: Node,
+    tokens: Tensor,
+    segments: Tensor | None = None,
+    token_table: Tensor | None = None,
+    position_table: Tensor | None = None,
+    segment_table: Tensor | None = None,
+    gamma: Tensor | None = None,
+    beta: Tensor | None = None,
+    mask: Tensor | None = None,
+    positions: Tensor | None = None,
+    *,
+    epsilon: float = 1e-12,
+    mask_index_type: int = 1,
+) -> Outputs:
+    if not (token_table and position_table and gamma):
+        raise TypeError("an embedding table or gamma is missing")
+    batch, length = tokens.shape
+    total = token_table.gather(tokens) + position_table.gather(positions or node.positions(length))
+    if segments and segment_table:
+        total = total + segment_table.gather(segments)
+    ends = mask.reduce("sum", [1], keep=False) if mask else node.filled([batch], 0, "int32")
+    return normalize_layer(total, gamma, beta, -1, epsilon), ends, total
+
+
+@converts("FusedMatMul", domain=MICROSOFT)
+def fused_matmul(
+    node: Node,
+    a: Tensor,
+    b: Tensor,
+    *,
+    alpha: float = 1.0,
+    trans_a: int = 0,
+    trans_b: int = 0,
+    trans_batch_a: int = 0,
+    trans_batch_b: int = 0,
+) -> Tensor:
+    def arranged(x: Tensor, batch_is_inside: int, is_transposed: int) -> Tensor:
+        x = x.transpose(*range(1, x.rank - 1), 0, x.rank - 1) if batch_is_inside else x
+        return x.swap_last_axes() if is_transposed and x.rank > 1 else x
+
+    left, right = arranged(a, trans_batch_a, trans_a), arranged(b, trans_batch_b, trans_b)
+    return matmul(node, left, right).scaled(alpha)
+
+
+@converts("FusedGemm", domain=MICROSOFT)
+def fused_gemm(
+    node: Node,
+    a: Tensor,
+    b: Tensor,
+    c: Tensor | None = None,
+    *,
+    activation: str = "",
+    **attributes: Any,
+) -> Tensor:
+    names = [name for name in ("activation_alpha", "activation_beta") if name in attributes]
+    options = {name.removeprefix("activation_"): attributes.pop(name) for name in names}
+    y = _standard(node, "Gemm", [a, b, c] if c else [a, b], **attributes)
+    return _standard(node, activation, [y], **options) if activation else y
+
+
+@converts("FusedConv", domain=MICROSOFT)
+def fused_conv(
+    node: Node,
+    x: Tensor,
+    kernel: Tensor,
+    bias: Tensor | None = None,
+    addend: Tensor | None = None,
+    *,
+    activation: str = "",
+    activation_params: Sequence[float] = (),
+    **attributes: Any,
+) -> Tensor:
+    y = conv(node, x, kernel, bias, **attributes).plus(addend)
+    return _activate(node, y, activation, activation_params)
+
+
+@converts("MatMulIntegerToFloat", domain=MICROSOFT)
+def matmul_integer_to_float(
+    node: Node,
+    a: Tensor,
+    b: Tensor,
+    a_scale: Tensor,
+    b_scale: Tensor,
+    a_zero: Tensor | None = None,
+    b_zero: Tensor | None = None,
+    bias: Tensor | None = None,
+) -> Tensor:
+    product = matmul(node, centred(node, a, a_zero, -2), centred(node, b, b_zero, -1))
+    scale = a_scale.widened() * b_scale.widened()
+    return (product.cast("int32").cast("float32") * scale).cast(a_scale.dtype).plus(bias)
+
+
+@converts("DynamicQuantizeMatMul", domain=MICROSOFT)
+def dynamic_quantize_matmul(
+    node: Node,
+    a: Tensor,
+    b: Tensor,
+    b_scale: Tensor,
+    b_zero: Tensor | None = None,
+    bias: Tensor | None = None,
+) -> Tensor:
+    quantized, a_scale, a_zero = dynamic_quantize(node, a)
+    return matmul_integer_to_float(node, quantized, b, a_scale, b_scale, a_zero, b_zero, bias)
+
+
+@converts("QGemm", domain=MICROSOFT)
+def quantized_gemm(
+    node: Node,
+    a: Tensor,
+    a_scale: Tensor,
+    a_zero: Tensor,
+    b: Tensor,
+    b_scale: Tensor,
+    b_zero: Tensor,
+    c: Tensor | None = None,
+    y_scale: Tensor | None = None,
+    y_zero: Tensor | None = None,
+    *,
+    alpha: float = 1.0,
+    trans_a: int = 0,
+    trans_b: int = 0,
+) -> Tensor:
+    y = gemm(
+        node,
+        dequantize(node, a, a_scale, a_zero),
+        dequantize(node, b, b_scale, b_zero, axis=0 if trans_b else 1),
+        c and dequantize(node, c, a_scale * b_scale, axis=-1),
+        alpha=alpha,
+        beta=alpha,
+        trans_a=trans_a,
+        trans_b=trans_b,
+    )
+    return quantize(node, y, y_scale, y_zero) if y_scale else y
+
+
+def _dequantize_triples(node: Node, inputs: Sequence[Any]) -> list[Tensor]:
+    """Each tensor comes with its scale and zero point."""
+    return [dequantize(node, *inputs[start : start + 3]) for start in range(0, len(inputs), 3)]
+
+
+@converts("QLinearAdd", "QLinearMul", "QLinearSigmoid", "QLinearLeakyRelu", domain=MICROSOFT)
+@converts("QLinearSoftmax", "QLinearAveragePool", "QLinearGlobalAveragePool", domain=MICROSOFT)
+def quantized_operator(
+    node: Node, first: Tensor, *others: Any, channels_last: int = 0, **attributes: Any
+) -> Tensor:
+    op_type, inputs = node.op_type.removeprefix("QLinear"), [first, *others]
+    end = 6 if op_type in ("Add", "Mul") else 3
+    operands = _dequantize_triples(node, inputs[:end])
+    if channels_last:
+        operands = [operands[0].transpose(0, first.rank - 1, *range(1, first.rank - 1))]
+    y = _standard(node, op_type, operands, **attributes)
+    if channels_last:
+        y = y.transpose(0, *range(2, y.rank), 1)
+    return quantize(node, y, inputs[end], inputs[end + 1] if inputs[end + 1 :] else first.like(0))
+
+
+@converts("QLinearConcat", domain=MICROSOFT)
+def quantized_concat(
+    node: Node, y_scale: Tensor, y_zero: Tensor, *inputs: Tensor, axis: int
+) -> Tensor:
+    return quantize(node, concat(_dequantize_triples(node, inputs), axis), y_scale, y_zero)

@@ -1,0 +1,206 @@
+"""ONNX Runtime's attention operators."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._registry import MICROSOFT, Node, Outputs, converts, require
+from .._tensor import Tensor, UnsupportedError, concat
+from .attention import (
+    after_past,
+    attend,
+    masked,
+    merge_heads,
+    rotary_embedding,
+    split_heads,
+    visibility,
+)
+from .indexing import tensor_scatter
+
+
+def _unpadded_keys(node: Node, mask: Tensor, batch: int, keys: int) -> Tensor:
+    """From ends, ends and then starts, or a flag for each key."""
+    if mask.rank in (2, 3):
+        return (mask > 0).reshape([batch, 1, -1, keys])
+    require(
+        mask.shape in ((batch,), (2 * batch,)), f"a mask of shape {mask.shape} is not supported"
+    )
+    positions = node.positions(keys, mask.dtype)
+    is_kept = positions < mask.part(0, 0, batch).along(0, 4)
+    if mask.size > batch:
+        is_kept = is_kept & (positions >= mask.part(0, batch, 2 * batch).along(0, 4))
+    return is_kept
+
+
+@converts("MultiHeadAttention", domain=MICROSOFT)
+def multi_head_attention(
+    node: Node,
+    query: Tensor,
+    key: Tensor | None = None,
+    value: Tensor | None = None,
+    biases: Tensor | None = None,
+    mask: Tensor | None = None,
+    attention_bias: Tensor | None = None,
+    past_key: Tensor | None = None,
+    past_value: Tensor | None = None,
+    *,
+    num_heads: int,
+    scale: float = 0.0,
+    mask_filter_value: float = -10000.0,
+    unidirectional: int = 0,
+) -> tuple[Tensor, Tensor, Tensor]:
+    if not key or not value:
+        raise UnsupportedError("packed queries, keys and values are not supported")
+    parts = [query, key, value]
+    start = 0
+    for index, part in enumerate(parts):
+        # Keys and values that come in heads are from a cache, and have had their bias.
+        if part.rank == 3:
+            stop = start + part.shape[2]
+            parts[index] = split_heads(part.plus(biases and biases.part(0, start, stop)), num_heads)
+            start = stop
+    query, key, value = parts[0], after_past(past_key, parts[1]), after_past(past_value, parts[2])
+    batch, _, queries, _ = query.shape
+    keys = key.shape[2]
+    padding = [_unpadded_keys(node, mask, batch, keys)] if mask else []
+    bias = masked(attention_bias, padding, query, mask_filter_value)
+    if unidirectional and queries > 1:
+        past = past_key.shape[2] if past_key else 0
+        bias = masked(bias, visibility(node, queries, keys, past, -1, 0), query)
+    return merge_heads(attend(query, key, value, bias, scale or None).result), key, value
+
+
+@converts("Attention", domain=MICROSOFT)
+def projected_attention(
+    node: Node,
+    x: Tensor,
+    weights: Tensor,
+    biases: Tensor | None = None,
+    mask: Tensor | None = None,
+    past: Tensor | None = None,
+    attention_bias: Tensor | None = None,
+    *,
+    num_heads: int,
+    qkv_hidden_sizes: Sequence[int] = (),
+    scale: float = 0.0,
+    mask_filter_value: float = -10000.0,
+    unidirectional: int = 0,
+    do_rotary: int = 0,
+    past_present_share_buffer: int = 0,
+) -> Outputs:
+    require(not do_rotary, "do_rotary is not supported")
+    require(not past_present_share_buffer, "past_present_share_buffer is not supported")
+    sizes = qkv_hidden_sizes or [weights.shape[1] // 3] * 3
+    query, key, value = (x @ weights).plus(biases).split(2, sizes)
+    past_key, past_value = (
+        past and past.part(0, index, index + 1).reshape(past.shape[1:]) for index in (0, 1)
+    )
+    result, key, value = multi_head_attention(
+        node,
+        query,
+        key,
+        value,
+        mask=mask,
+        attention_bias=attention_bias,
+        past_key=past_key,
+        past_value=past_value,
+        num_heads=num_heads,
+        scale=scale,
+        mask_filter_value=mask_filter_value,
+        unidirectional=unidirectional,
+    )
+    return result, concat([key.unsqueeze(0), value.unsqueeze(0)], 0) if node.wants(1) else None
+
+
+@converts("GroupQueryAttention", domain=MICROSOFT)
+def group_query_attention(
+    node: Node,
+    query: Tensor,
+    key: Tensor | None = None,
+    value: Tensor | None = None,
+    past_key: Tensor | None = None,
+    past_value: Tensor | None = None,
+    last_positions: Tensor | None = None,
+    total_length: Tensor | None = None,
+    cos: Tensor | None = None,
+    sin: Tensor | None = None,
+    positions: Tensor | None = None,
+    attention_bias: Tensor | None = None,
+    *,
+    num_heads: int,
+    kv_num_heads: int,
+    scale: float = 0.0,
+    softcap: float = 0.0,
+    local_window_size: int = -1,
+    do_rotary: int = 0,
+    rotary_interleaved: int = 0,
+    smooth_softmax: int = 0,
+) -> Outputs:
+    require(smooth_softmax != 1, "smooth_softmax is not supported")
+    if not last_positions or not total_length:
+        raise TypeError("seqlens_k or total_sequence_length is missing")
+    if not key or not value:
+        size = query.shape[2] // (num_heads + 2 * kv_num_heads)
+        query, key, value = query.split(2, [num_heads * size, *[kv_num_heads * size] * 2])
+    query = split_heads(query, num_heads)
+    key, value = split_heads(key, kv_num_heads), split_heads(value, kv_num_heads)
+    batch, _, queries, _ = query.shape
+    total = total_length.item("total_sequence_length")
+    keys = max(total, past_key.shape[2] if past_key else 0)
+    ends = last_positions.reshape([batch]) + 1
+    # A first prompt starts at 0, however it is padded.
+    starts = ends.like([0] * batch) if total == queries else ends - queries
+    if do_rotary and cos and sin:
+        positions = positions or starts.unsqueeze(1) + node.positions(queries)
+        query, key = (
+            rotary_embedding(
+                node,
+                each,
+                cos,
+                sin,
+                positions,
+                interleaved=rotary_interleaved,
+                rotary_embedding_dim=2 * cos.shape[1],
+            )
+            for each in (query, key)
+        )
+
+    def cached(past: Tensor | None, new: Tensor) -> Tensor:
+        if not past or not past.size:
+            return new.pad_end(2, keys)
+        return tensor_scatter(node, past.pad_end(2, keys), new, starts)
+
+    key, value = cached(past_key, key), cached(past_value, value)
+    behind = local_window_size - 1 if local_window_size > 0 else -1
+    conditions = visibility(node, queries, keys, starts.along(0, 4), behind, 0)
+    bias = masked(attention_bias and attention_bias.pad_end(3, keys), conditions, query)
+    return merge_heads(attend(query, key, value, bias, scale or None, softcap).result), key, value
+
+
+@converts("RotaryEmbedding", domain=MICROSOFT)
+def rotary_embedding_by_position(
+    node: Node,
+    x: Tensor,
+    positions: Tensor,
+    cos: Tensor,
+    sin: Tensor,
+    *,
+    interleaved: int = 0,
+    num_heads: int = 0,
+    rotary_embedding_dim: int = 0,
+    is_packed_batching: int = 0,
+    scale: float = 1.0,
+) -> Tensor:
+    require(scale == 1 and not is_packed_batching, "scale and packed batches are not supported")
+    if positions.size == 1:
+        positions = positions.reshape([1, 1]) + node.positions(x.shape[-2], positions.dtype)
+    return rotary_embedding(
+        node,
+        x,
+        cos,
+        sin,
+        positions,
+        interleaved=interleaved,
+        num_heads=num_heads or x.shape[-1] // (2 * cos.shape[1]),
+        rotary_embedding_dim=rotary_embedding_dim,
+    )

@@ -1,0 +1,125 @@
+"""Matrix products."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._registry import Node, converts, require
+from .._tensor import Tensor
+
+_MOST_INTEGER_PRODUCTS = 1 << 24
+
+
+@converts("MatMul")
+def matmul(node: Node, a: Tensor, b: Tensor) -> Tensor:
+    left = a.unsqueeze(0) if a.rank == 1 else a
+    right = b.unsqueeze(1) if b.rank == 1 else b
+    if a.dtype.kind in "iu":
+        batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
+        count = math.prod([*batch, *left.shape[-2:], right.shape[-1]])
+        require(count <= _MOST_INTEGER_PRODUCTS, "WebNN's matmul does not take integers")
+        product = (left.unsqueeze(-1) * right.unsqueeze(-3)).reduce("sum", [-2], keep=False)
+    else:
+        product = left @ right
+    *batches, rows, columns = product.shape
+    return product.reshape(batches + [rows] * (a.rank > 1) + [columns] * (b.rank > 1))
+
+
+@converts("Gemm")
+def gemm(
+    node: Node,
+    a: Tensor,
+    b: Tensor,
+    c: Tensor | None = None,
+    *,
+    alpha: float = 1.0,
+    beta: float = 1.0,
+    trans_a: int = 0,
+    trans_b: int = 0,
+) -> Tensor:
+    c = c if beta else None
+    if a.rank == b.rank == 2 and a.is_float and a.size and b.size:
+        transposes = {"a_transpose": bool(trans_a), "b_transpose": bool(trans_b)}
+        return a.apply("gemm", b, c=c, alpha=alpha, beta=beta, **transposes)
+    require(a.is_float or alpha % 1 == beta % 1 == 0, "integers cannot be scaled by fractions")
+    a = a.swap_last_axes() if trans_a and a.rank > 1 else a
+    b = b.swap_last_axes() if trans_b and b.rank > 1 else b
+    return matmul(node, a, b).scaled(alpha).plus(c.scaled(beta) if c else None)
+
+
+class _Term:
+    """An operand of Einsum, with a letter for each axis."""
+
+    def __init__(self, tensor: Tensor, letters: Sequence[str]) -> None:
+        self.tensor = tensor
+        self.letters = list(letters)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return dict(zip(self.letters, self.tensor.shape, strict=True))
+
+    def arranged(self, *groups: Sequence[str]) -> Tensor:
+        """With one axis for each group of letters."""
+        order = [self.letters.index(letter) for group in groups for letter in group]
+        shape = [math.prod(self.sizes[letter] for letter in group) for group in groups]
+        return self.tensor.transpose(*order).reshape(shape)
+
+    def diagonal(self) -> _Term:
+        """With each repeated letter once."""
+        distinct = list(dict.fromkeys(self.letters))
+        if distinct == self.letters:
+            return self
+        grid = np.indices([self.sizes[letter] for letter in distinct])
+        coordinates = [grid[distinct.index(letter)] for letter in self.letters]
+        places = np.asarray(np.ravel_multi_index(coordinates, self.tensor.shape))
+        return _Term(self.tensor.reshape([-1]).gather(places), distinct)
+
+    def summed(self, needed: set[str]) -> _Term:
+        axes = [axis for axis, letter in enumerate(self.letters) if letter not in needed]
+        tensor = self.tensor.reduce("sum", axes, keep=False) if axes else self.tensor
+        return _Term(tensor, [letter for letter in self.letters if letter in needed])
+
+    def broadcast(self, sizes: dict[str, int]) -> _Term:
+        return _Term(self.tensor.expand([sizes[letter] for letter in self.letters]), self.letters)
+
+
+def _contract(node: Node, a: _Term, b: _Term, needed: set[str]) -> _Term:
+    a, b = a.summed(needed | set(b.letters)), b.summed(needed | set(a.letters))
+    shared = [letter for letter in a.letters if letter in b.letters]
+    sizes = a.sizes | b.sizes | {each: max(a.sizes[each], b.sizes[each]) for each in shared}
+    batch = [letter for letter in shared if letter in needed]
+    inner = [letter for letter in shared if letter not in needed]
+    rows, columns = ([each for each in term.letters if each not in shared] for term in (a, b))
+    left = a.broadcast(sizes).arranged(batch, rows, inner)
+    right = b.broadcast(sizes).arranged(batch, inner, columns)
+    letters = batch + rows + columns
+    return _Term(matmul(node, left, right).reshape(sizes[letter] for letter in letters), letters)
+
+
+def _letters(subscripts: str, rank: int) -> list[str]:
+    """The axes under an ellipsis are named by their distance from its end."""
+    head, ellipsis, tail = subscripts.partition("...")
+    hidden = rank - len(head) - len(tail) if ellipsis else 0
+    return [*head, *map(str, range(hidden, 0, -1)), *tail]
+
+
+@converts("Einsum")
+def einsum(node: Node, *operands: Tensor, equation: str) -> Tensor:
+    left, arrow, right = equation.replace(" ", "").partition("->")
+    terms = [
+        _Term(operand, _letters(subscripts, operand.rank)).diagonal()
+        for operand, subscripts in zip(operands, left.split(","), strict=True)
+    ]
+    if not arrow:
+        once = sorted(letter for letter in left if letter.isalpha() and left.count(letter) == 1)
+        right = "..." + "".join(once)
+    hidden = {letter for term in terms for letter in term.letters if letter.isdigit()}
+    output = _letters(right, len(right.replace("...", "")) + len(hidden))
+    result = terms.pop(0)
+    while terms:
+        term = terms.pop(0)
+        result = _contract(node, result, term, set(output).union(*(t.letters for t in terms)))
+    return result.summed(set(output)).arranged(*([letter] for letter in output))

@@ -1,0 +1,97 @@
+"""The table of converters.
+
+A converter takes the node, then its inputs, then its attributes as keywords in snake_case. A node
+with an input or attribute that the converter does not name is refused, so none is ever ignored.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from .._names import snake_case
+from ._tensor import Tensor, UnsupportedError
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    import onnx
+
+    from ._tensor import DType, Emitter
+
+# A list is one of ONNX's sequences; a tuple is several outputs.
+Value: TypeAlias = Tensor | list[Tensor]
+Outputs: TypeAlias = tuple[Value | None, ...]
+_Function = TypeVar("_Function", bound=Callable[..., Value | Outputs])
+
+
+@dataclass
+class Node:
+    emitter: Emitter
+    op_type: str
+    opset: int
+    # For each output, the nodes that read it. None stands for the graph's caller.
+    readers: Sequence[Sequence[onnx.NodeProto | None]]
+
+    def wants(self, output: int) -> bool:
+        return output < len(self.readers) and bool(self.readers[output])
+
+    def constant(self, value: object, dtype: DType | str | None = None) -> Tensor:
+        return self.emitter.constant(value, dtype)
+
+    def positions(self, count: int, dtype: DType | str = "int32") -> Tensor:
+        return self.constant(np.arange(count), dtype)
+
+    def filled(self, shape: Sequence[int], value: object, dtype: DType | str) -> Tensor:
+        return self.constant(value, dtype).expand(shape)
+
+
+class Converter:
+    def __init__(self, function: Callable[..., Value | Outputs]) -> None:
+        self._function = function
+        spec = inspect.getfullargspec(function)
+        self._inputs = spec.args[1:]
+        self._required_inputs = len(self._inputs) - len(spec.defaults or ())
+        self._is_variadic = spec.varargs is not None
+        self._attributes = None if spec.varkw else set(spec.kwonlyargs)
+
+    def __call__(
+        self, node: Node, inputs: Sequence[Value | None], attributes: dict[str, Any]
+    ) -> Outputs:
+        if len(inputs) > len(self._inputs) and not self._is_variadic:
+            raise UnsupportedError(f"its input {len(inputs) - 1} is not supported")
+        for index, name in enumerate(self._inputs[: self._required_inputs]):
+            if index >= len(inputs) or inputs[index] is None:
+                raise TypeError(f"its input {name} is missing")
+        for name in attributes:
+            if self._attributes is not None and snake_case(name) not in self._attributes:
+                raise UnsupportedError(f"its attribute {name} is not supported")
+        keywords = {snake_case(name): value for name, value in attributes.items()}
+        result = self._function(node, *inputs, **keywords)
+        return result if isinstance(result, tuple) else (result,)
+
+
+CONVERTERS: dict[tuple[str, str], Converter] = {}
+MICROSOFT = "com.microsoft"
+
+
+def converts(*op_types: str, domain: str = "") -> Callable[[_Function], _Function]:
+    def register(function: _Function) -> _Function:
+        CONVERTERS.update({(domain, op_type): Converter(function) for op_type in op_types})
+        return function
+
+    return register
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise UnsupportedError(reason)
+
+
+def integers(value: Tensor | Sequence[int] | None, role: str) -> list[int]:
+    """A list that is an attribute in old opsets, and an input in new ones."""
+    return value.integers(role) if isinstance(value, Tensor) else list(value or ())

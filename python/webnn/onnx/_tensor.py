@@ -1,0 +1,391 @@
+"""The values that converters work on: known at import, or operands of the builder."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+import onnx
+
+from .. import _arrays
+from ._folding import FOLDS, PREDICATES, work
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from .._arrays import Array
+    from .._builder import MLGraphBuilder
+    from .._operand import MLOperand
+
+DType: TypeAlias = np.dtype[Any]
+
+_WEBNN_TYPES = {"float32", "float16", "int32", "uint32", "int64", "uint64", "int8", "uint8"}
+_WEBNN_TYPES |= set(_arrays.PACKED)
+# Larger results are left to the builder, so that folding never copies or inflates weights.
+_MOST_FOLDED_ELEMENTS = 4096
+
+
+class UnsupportedError(Exception):
+    """WebNN cannot express the node. The message says why."""
+
+
+def numpy_type(onnx_type: int) -> DType:
+    try:
+        return np.dtype(onnx.helper.tensor_dtype_to_np_dtype(onnx_type))
+    except KeyError:
+        raise TypeError(f"{onnx_type} is not an ONNX data type") from None
+
+
+def has_webnn_type(dtype: DType) -> bool:
+    return dtype.kind == "b" or dtype.name in _WEBNN_TYPES
+
+
+def webnn_type(dtype: DType) -> str:
+    if not has_webnn_type(dtype):
+        raise UnsupportedError(f"WebNN has no {'string' if dtype.kind == 'O' else dtype} type")
+    return "uint8" if dtype.kind == "b" else dtype.name
+
+
+def _each_tensor(value: Any, convert: Callable[[Tensor], Any]) -> Any:
+    if isinstance(value, list):
+        return [_each_tensor(item, convert) for item in value]
+    return convert(value) if isinstance(value, Tensor) else value
+
+
+class Emitter:
+    """Makes the builder calls, under the label of the node that is being converted."""
+
+    def __init__(self, builder: MLGraphBuilder) -> None:
+        self.builder = builder
+        self.label = ""
+        # Weights that several nodes share are unpacked once.
+        self.unpacked: dict[tuple[object, ...], Tensor] = {}
+        # The input, axes and keepdims of each ReduceSum, for a Log of it to start from.
+        self.summands: dict[Tensor, tuple[Tensor, Sequence[int], bool]] = {}
+
+    def constant(self, value: object, dtype: DType | str | None = None) -> Tensor:
+        array = np.asarray(value, dtype)
+        return Tensor(self, array.dtype, array.shape, read=lambda: array)
+
+    def input(self, name: str, dtype: DType, shape: tuple[int, ...]) -> Tensor:
+        if 0 in shape:
+            return self.constant(np.empty(shape, dtype))
+        if not has_webnn_type(dtype):
+            return Tensor(self, dtype, shape)
+        return self.wrap(self.builder.input(name, shape, webnn_type(dtype)), dtype)
+
+    def wrap(self, operand: MLOperand, dtype: DType | None = None) -> Tensor:
+        dtype = np.dtype(operand.data_type) if dtype is None else dtype
+        return Tensor(self, dtype, operand.shape, operand=operand)
+
+    def call(self, method: str, *arguments: Any, **options: Any) -> Any:
+        """A builder call that is never folded."""
+        operands = _each_tensor(list(arguments), Tensor.operand)
+        options = {name: _each_tensor(value, Tensor.operand) for name, value in options.items()}
+        try:
+            return getattr(self.builder, method)(*operands, **options, label=self.label)
+        except TypeError:
+            self._require_within_limits(method, operands)
+            raise
+
+    @cached_property
+    def _limits(self) -> dict[str, Any]:
+        return self.builder.context.op_support_limits()
+
+    def _require_within_limits(self, method: str, operands: Sequence[Any]) -> None:
+        """Tells a valid node that is beyond WebNN from an invalid one."""
+        for limit, operand in zip(self._limits[method].values(), operands, strict=False):
+            first = operand[0] if isinstance(operand, list) else operand
+            data_type = getattr(first, "data_type", None)
+            if data_type and data_type not in limit["data_types"]:
+                raise UnsupportedError(f"WebNN's {method} does not take {data_type}")
+        most_axes = self._limits["input"]["rank_range"]["max"]
+        if method in ("reshape", "expand") and len(operands[1]) > most_axes:
+            raise UnsupportedError(f"WebNN's tensors have at most {most_axes} axes")
+
+    def apply(self, method: str, *arguments: Any, **options: Any) -> Tensor:
+        """A builder call, or its result where that is known and small."""
+        tensors: list[Tensor] = []
+        _each_tensor(list(arguments), tensors.append)
+        data = tensors[1 if method == "where" else 0]
+        dtype = np.dtype(bool) if method in PREDICATES else data.dtype
+        if method in FOLDS and _should_fold(method, tensors, arguments, options):
+            arrays = _each_tensor(list(arguments), _array_or_zeros)
+            with np.errstate(all="ignore"):
+                return self.constant(np.asarray(FOLDS[method](*arrays, **options)).astype(dtype))
+        operand = self.call(method, *arguments, **options)
+        is_bool = dtype.kind == "b" and operand.data_type == "uint8"
+        return self.wrap(operand, dtype if is_bool else None)
+
+
+def _should_fold(
+    method: str, tensors: list[Tensor], arguments: Sequence[Any], options: dict[str, Any]
+) -> bool:
+    # With an empty argument, the values of the others do not matter.
+    if any(tensor.size == 0 for tensor in tensors):
+        return True
+    if not all(tensor.is_known for tensor in tensors):
+        return False
+    return work(method, arguments, options) <= _MOST_FOLDED_ELEMENTS
+
+
+def _array_or_zeros(tensor: Tensor) -> Array:
+    if tensor.is_known:
+        return tensor.array()
+    return np.broadcast_to(np.zeros((), tensor.dtype), tensor.shape)
+
+
+class Tensor:
+    """A value with ONNX's data type. A known one becomes a constant at its first use, if any."""
+
+    __slots__ = ("_array", "_operand", "_read", "dtype", "emitter", "shape")
+
+    def __init__(
+        self,
+        emitter: Emitter,
+        dtype: DType,
+        shape: tuple[int, ...],
+        *,
+        read: Callable[[], Array] | None = None,
+        operand: MLOperand | None = None,
+    ) -> None:
+        self.emitter = emitter
+        self.dtype = dtype
+        self.shape = shape
+        self._read = read
+        self._operand = operand
+        self._array: Array | None = None
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def is_known(self) -> bool:
+        return self._read is not None
+
+    @property
+    def is_float(self) -> bool:
+        return self.dtype.kind == "f"
+
+    def array(self, role: str = "input") -> Array:
+        if self._array is None:
+            self._array = self.read(role)
+        return self._array
+
+    def read(self, role: str = "input") -> Array:
+        """Like `array`, but what it reads is not kept. For weights, which the builder copies."""
+        if self._read is None:
+            raise UnsupportedError(f"its {role} must be known at import, but depends on data")
+        return self._read() if self._array is None else self._array
+
+    def integers(self, role: str) -> list[int]:
+        return [int(value) for value in self.array(role).flat]
+
+    def item(self, role: str) -> Any:
+        return self.array(role).item()
+
+    def operand(self) -> MLOperand:
+        if self._operand is None:
+            data_type = webnn_type(self.dtype)
+            if self.size == 0:
+                raise UnsupportedError("WebNN has no empty tensors")
+            elements = self.read().astype(_arrays.numpy_type(data_type), copy=False)
+            self._operand = self.emitter.builder.constant(elements, data_type)
+        return self._operand
+
+    def axis(self, axis: int, added: int = 0) -> int:
+        """An axis counted from the front, of this tensor or of one with `added` more axes."""
+        rank = self.rank + added
+        if not -rank <= axis < rank:
+            raise TypeError(f"axis {axis} is out of range for rank {rank}")
+        return axis % rank
+
+    def like(self, value: object) -> Tensor:
+        """A tensor as it is, or a constant of this one's type."""
+        if isinstance(value, Tensor):
+            return value
+        with np.errstate(over="ignore"):
+            return self.emitter.constant(value, self.dtype)
+
+    def apply(self, method: str, *arguments: Any, **options: Any) -> Tensor:
+        return self.emitter.apply(method, self, *arguments, **options)
+
+    def binary(self, method: str, other: object) -> Tensor:
+        return self.apply(method, self.like(other))
+
+    def __add__(self, other: object) -> Tensor:
+        return self.binary("add", other)
+
+    def __sub__(self, other: object) -> Tensor:
+        return self.binary("sub", other)
+
+    def __rsub__(self, other: object) -> Tensor:
+        return self.like(other) - self
+
+    def __mul__(self, other: object) -> Tensor:
+        return self.binary("mul", other)
+
+    def __truediv__(self, other: object) -> Tensor:
+        return self.binary("div", other)
+
+    def __matmul__(self, other: Tensor) -> Tensor:
+        return self.apply("matmul", other)
+
+    def __neg__(self) -> Tensor:
+        return self.apply("neg")
+
+    def __abs__(self) -> Tensor:
+        return self.apply("abs")
+
+    def __lt__(self, other: object) -> Tensor:
+        return self.binary("lesser", other)
+
+    def __le__(self, other: object) -> Tensor:
+        return self.binary("lesser_or_equal", other)
+
+    def __gt__(self, other: object) -> Tensor:
+        return self.binary("greater", other)
+
+    def __ge__(self, other: object) -> Tensor:
+        return self.binary("greater_or_equal", other)
+
+    def __and__(self, other: Tensor) -> Tensor:
+        return self.apply("logical_and", other)
+
+    def __invert__(self) -> Tensor:
+        return self.apply("logical_not")
+
+    def equals(self, other: object) -> Tensor:
+        return self.binary("equal", other)
+
+    def choose(self, if_true: Tensor | float, if_false: Tensor | float) -> Tensor:
+        """`where`, on this condition. One of the values may be a number."""
+        typed = next(value for value in (if_true, if_false) if isinstance(value, Tensor))
+        return self.apply("where", typed.like(if_true), typed.like(if_false))
+
+    def plus(self, other: Tensor | None) -> Tensor:
+        return self if other is None else self + other
+
+    def scaled(self, factor: float) -> Tensor:
+        return self if factor == 1 else self * factor
+
+    def cast(self, dtype: DType | str) -> Tensor:
+        target = np.dtype(dtype)
+        if target == self.dtype:
+            return self
+        is_foldable = self.size <= _MOST_FOLDED_ELEMENTS or not has_webnn_type(self.dtype)
+        is_plain = target.kind in "biuf" and target.isbuiltin == 1 and self.dtype.kind != "O"
+        if self.is_known and is_foldable and is_plain:
+            with np.errstate(all="ignore"):
+                return self.emitter.constant(self.array().astype(target))
+        if target.kind == "b":
+            return self.binary("not_equal", 0)
+        if target.name in _arrays.PACKED:
+            raise UnsupportedError(f"WebNN's cast does not make {target}")
+        return self.emitter.wrap(self.emitter.call("cast", self, webnn_type(target)))
+
+    def widened(self) -> Tensor:
+        """float16 as float32, for formulas whose steps would overflow or lose digits."""
+        return self.cast("float32") if self.dtype == np.float16 else self
+
+    def reshape(self, shape: Iterable[int]) -> Tensor:
+        sizes = list(shape)
+        if -1 in sizes:
+            sizes[sizes.index(-1)] = self.size // -math.prod(sizes)
+        return self if tuple(sizes) == self.shape else self.apply("reshape", sizes)
+
+    def unsqueeze(self, axis: int) -> Tensor:
+        axis = self.axis(axis, added=1)
+        return self.reshape([*self.shape[:axis], 1, *self.shape[axis:]])
+
+    def along(self, axis: int, rank: int) -> Tensor:
+        """This vector, shaped to broadcast along one axis of a tensor of `rank`."""
+        return self.reshape(self.size if index == axis % rank else 1 for index in range(rank))
+
+    def expand(self, shape: Sequence[int]) -> Tensor:
+        if 0 in shape:
+            return self.like(np.empty(shape, self.dtype))
+        return self if tuple(shape) == self.shape else self.apply("expand", list(shape))
+
+    def transpose(self, *permutation: int) -> Tensor:
+        if permutation == tuple(range(self.rank)):
+            return self
+        return self.apply("transpose", permutation=permutation)
+
+    def swap_last_axes(self) -> Tensor:
+        return self.transpose(*range(self.rank - 2), self.rank - 1, self.rank - 2)
+
+    def select(self, ranges: dict[int, range]) -> Tensor:
+        """The positions in `ranges` along their axes, and all of the other axes."""
+        ranges = {self.axis(axis): positions for axis, positions in ranges.items()}
+        wanted = [ranges.get(axis, range(size)) for axis, size in enumerate(self.shape)]
+        shape = tuple(map(len, wanted))
+        if 0 in shape:
+            return self.like(np.empty(shape, self.dtype))
+        result = self
+        if shape != self.shape:
+            result = self.apply(
+                "slice",
+                [min(each[0], each[-1]) for each in wanted],
+                [abs(each[-1] - each[0]) + 1 for each in wanted],
+                strides=[abs(each.step) if len(each) > 1 else 1 for each in wanted],
+            )
+        backwards = [axis for axis, each in enumerate(wanted) if each[0] > each[-1]]
+        return result.apply("reverse", axes=backwards) if backwards else result
+
+    def part(self, axis: int, start: int, stop: int, step: int = 1) -> Tensor:
+        return self.select({axis: range(start, stop, step)})
+
+    def split(self, axis: int, sizes: Sequence[int]) -> list[Tensor]:
+        axis = self.axis(axis)
+        if sum(sizes) != self.shape[axis] or min(sizes) < 0:
+            raise TypeError(f"the parts {list(sizes)} must add up to {self.shape[axis]}")
+        if self.is_known or 0 in sizes:
+            stops = zip(np.cumsum(sizes).tolist(), sizes, strict=True)
+            return [self.part(axis, stop - size, stop) for stop, size in stops]
+        parts = self.emitter.call("split", self, sizes, axis=axis)
+        return [self.emitter.wrap(part, self.dtype) for part in parts]
+
+    def pad(self, before: Sequence[int], after: Sequence[int], value: float = 0) -> Tensor:
+        """With `value` around it. Negative padding crops."""
+        added = [[max(width, 0) for width in side] for side in (before, after)]
+        padded = self.apply("pad", *added, value=value) if any(map(any, added)) else self
+        edges = enumerate(zip(padded.shape, before, after, strict=True))
+        return padded.select(
+            {axis: range(max(-low, 0), size + min(high, 0)) for axis, (size, low, high) in edges}
+        )
+
+    def pad_end(self, axis: int, size: int, value: float = 0) -> Tensor:
+        """Padded or cropped to `size` along an axis."""
+        after = [0] * self.rank
+        after[axis] = size - self.shape[axis]
+        return self.pad([0] * self.rank, after, value)
+
+    def gather(self, indices: Tensor | Array, axis: int = 0) -> Tensor:
+        axis = self.axis(axis)
+        if not isinstance(indices, Tensor):
+            indices = self.emitter.constant(indices, "int32")
+        # WebNN would clamp them, which hides a sequence that is too long for the model.
+        if indices.is_known and indices.size:
+            size = self.shape[axis]
+            for index in (indices.array().min(), indices.array().max()):
+                if not -size <= index < size:
+                    raise TypeError(f"index {index} is out of range for an axis of size {size}")
+        return self.apply("gather", indices, axis=axis)
+
+    def reduce(self, kind: str, axes: Iterable[int], keep: bool = True) -> Tensor:
+        axes = sorted({self.axis(axis) for axis in axes})
+        return self.apply(f"reduce_{kind}", axes=axes, keep_dimensions=keep)
+
+
+def concat(parts: Sequence[Tensor], axis: int) -> Tensor:
+    filled = [part for part in parts if part.size] or list(parts)
+    first = filled[0]
+    return first if len(filled) == 1 else first.emitter.apply("concat", filled, first.axis(axis))

@@ -1,0 +1,89 @@
+"""The data of a model's tensors, in the model or in files beside it."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+
+from ._tensor import numpy_type
+
+if TYPE_CHECKING:
+    from .._arrays import Array
+
+
+def _blob_folder(model: Path) -> Path | None:
+    """Where a Hugging Face cache keeps the files that the model's snapshot links to."""
+    for ancestor in model.parent.resolve().parents:
+        blobs = ancestor.parent / "blobs"
+        if ancestor.name == "snapshots" and model.resolve().parent == blobs:
+            return blobs
+    return None
+
+
+class Weights:
+    def __init__(self, model_path: Path | None) -> None:
+        self._model_path = model_path
+
+    def read(self, tensor: onnx.TensorProto) -> Array:
+        try:
+            if any(size < 0 for size in tensor.dims):
+                raise ValueError(f"its shape is {list(tensor.dims)}")
+            if tensor.data_location == onnx.TensorProto.EXTERNAL:
+                return self._read_external(tensor)
+            return numpy_helper.to_array(tensor)
+        except (ValueError, OSError) as error:
+            raise TypeError(f"the data of {tensor.name!r} cannot be read: {error}") from None
+
+    def read_sparse(self, tensor: onnx.SparseTensorProto) -> Array:
+        values, indices = self.read(tensor.values), self.read(tensor.indices)
+        dense = np.zeros(tuple(tensor.dims), values.dtype)
+        if indices.ndim == 1:
+            dense.flat[indices] = values
+        else:
+            dense[tuple(indices.T)] = values
+        return dense
+
+    def _locate(self, location: str) -> Path:
+        if self._model_path is None:
+            raise ValueError(f"it is in the file {location!r}, so pass the model by its path")
+        folder = self._model_path.parent.resolve()
+        outside = ValueError(f"{location!r} is outside the model's folder")
+        if Path(location).is_absolute() or ".." in Path(location).parts:
+            raise outside
+        try:
+            file = (folder / location).resolve()
+        except RuntimeError:
+            raise ValueError(f"{location!r} is a loop of links") from None
+        if not file.is_relative_to(folder) and file.parent != _blob_folder(self._model_path):
+            raise outside
+        if not file.is_file():
+            raise ValueError(f"there is no file {location!r} in {folder}")
+        return file
+
+    def _read_external(self, tensor: onnx.TensorProto) -> Array:
+        entries = {entry.key: entry.value for entry in tensor.external_data}
+        location = entries.get("location", "")
+        file = self._locate(location)
+        dtype, count = numpy_type(tensor.data_type), math.prod(tensor.dims)
+        is_packed = dtype.name in ("int4", "uint4")
+        length = (count + 1) // 2 if is_packed else count * dtype.itemsize
+        offset, file_size = int(entries.get("offset", 0)), file.stat().st_size
+        if int(entries.get("length", length)) != length:
+            raise ValueError(f"its shape needs {length} bytes; found length {entries['length']}")
+        if not 0 <= offset <= file_size - length:
+            raise ValueError(
+                f"it takes {length} bytes at offset {offset}, and {location!r} has {file_size}"
+            )
+        data = np.fromfile(file, np.uint8, length, offset=offset)
+        elements = unpack_nibbles(data)[:count] if is_packed else data
+        return elements.view(dtype).reshape(tuple(tensor.dims))
+
+
+def unpack_nibbles(packed: Array) -> Array:
+    """Each byte of the last axis as two, its low half first."""
+    return np.stack([packed & 15, packed >> 4], axis=-1).reshape(*packed.shape[:-1], -1)
