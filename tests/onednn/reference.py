@@ -348,5 +348,5 @@ def assert_matches(actual, expected):
     for ours, theirs in zip(
         *(np.array_split(array.ravel(), parts) for array in (actual, expected)), strict=True
     ):
-        largest = np.abs(theirs[np.abs(theirs) < 1e30]).max(initial=0)
+        largest = np.abs(theirs[np.abs(theirs) < np.finfo("float32").max]).max(initial=0)
         np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance * largest)

@@ -29,7 +29,7 @@ class Kind(NamedTuple):
     lower: Lowering
     signature: inspect.Signature
     attributes: dict[str, inspect.Parameter]
-    # Whether inputs arrive as declared. Otherwise, if one is a float, all arrive as float32.
+    # Whether inputs arrive as declared. Otherwise they are float32, if any tensor is a float.
     keeps_types: bool
     # What a second input would set, if WebNN needs that before the graph runs.
     fixed_second_input: str
@@ -49,7 +49,8 @@ class Kind(NamedTuple):
             self.signature.bind(scope, *inputs, **attributes)
         except TypeError as error:
             raise TypeError(f"with {len(inputs)} inputs and these attributes: {error}") from None
-        if not self.keeps_types and any(x.data_type.startswith("float") for x in inputs):
+        types = [scope.result_type, *(x.data_type for x in inputs)]
+        if not self.keeps_types and any(name.startswith("float") for name in types):
             inputs = [scope.floats(x) for x in inputs]
         results = self.lower(scope, *inputs, **attributes)
         return results if isinstance(results, list) else [results]
