@@ -12,9 +12,9 @@ from ._display import descriptor_text, printable
 if TYPE_CHECKING:
     from ._graph import MLGraph
 
-MOST_BOXES = 300
+MOST_BOXES = 500
 # The time for a layout grows faster than the number of rows that the edges cross.
-_CROSSED_ROWS_PER_BOX = 10
+_CROSSED_ROWS_PER_BOX = 6
 _MOST_CHARACTERS = 48
 _MOST_DETAILS = 5
 _COLOURS = {"input": "#d8ecd4", "operator": "#e3ecf8", "output": "#fbe6c8", "gap": "#eeeeee"}

@@ -82,17 +82,22 @@ def test_pictures_need_no_program(cli, dense, monkeypatch, name, start):
 
 
 def test_bench(cli, dense):
-    report = cli.json("bench", dense, "--runs", 50, "--concurrency", 3, "--profile")
+    report = cli.json("bench", dense, "--runs", 50, "--concurrency", 3)
     latency = report["latency_ms"]
     assert report["runs"] == 50
     assert (
         0 < latency["min"] <= latency["p50"] <= latency["p90"] <= latency["p99"] <= latency["max"]
     )
     assert 0 < report["throughput_per_s"] <= 3 * 1000 / latency["mean"]
-    assert ("matmul", "projection") in [
-        (row["operator"], row["label"]) for row in report["profile"]
-    ]
-    assert "projection" in cli.text("bench", dense, "--seconds", 0.01, "--profile")
+
+
+def test_profile_names_the_slow_operator(cli, builder):
+    x = builder.input("x", [256, 256])
+    slow = builder.matmul(x, builder.constant(np.eye(256)), label="projection")
+    builder.build_sync({"y": slow, "z": -builder.input("small", [4])}).save("model")
+    slowest = cli.json("bench", "model", "--runs", 50, "--profile")["profile"][0]
+    assert (slowest["operator"], slowest["label"]) == ("matmul", "projection")
+    assert "projection" in cli.text("bench", "model", "--seconds", 0.01, "--profile")
 
 
 def test_bench_checks_given_inputs(cli, dense):

@@ -54,7 +54,7 @@ def chain(builder, x):
 
 def tangle(builder, x):
     values, random = [x], np.random.default_rng(0)
-    for _ in range(290):
+    for _ in range(490):
         values.append(values[-1] + values[random.integers(len(values))])
     return values[-1]
 
