@@ -1,6 +1,8 @@
 // The arrays that results arrive in. They are V8's own, as Electron demands.
 'use strict';
 
+const { bytesOf } = require('./webidl.js');
+
 /** @import { MLOperandDataType } from './operators.js' */
 /** @typedef {Float32Array | Uint16Array | Int32Array | Uint32Array | BigInt64Array | BigUint64Array | Int8Array | Uint8Array} TypedArray */
 
@@ -21,17 +23,26 @@ const ARRAY_TYPES = {
 /**
  * @param {MLOperandDataType} dataType
  * @param {readonly number[]} shape
+ */
+function byteLengthOf(dataType, shape) {
+  const elements = shape.reduce((count, size) => count * size, 1);
+  if (dataType.endsWith('int4')) return Math.ceil(elements / 2);
+  return elements * ARRAY_TYPES[dataType].BYTES_PER_ELEMENT;
+}
+
+/**
+ * @param {MLOperandDataType} dataType
+ * @param {readonly number[]} shape
  * @returns {() => TypedArray}
  */
 function arrayMaker(dataType, shape) {
-  const elements = shape.reduce((count, size) => count * size, 1);
-  const length = dataType.endsWith('int4') ? Math.ceil(elements / 2) : elements;
   const ArrayType = ARRAY_TYPES[dataType];
+  const bytes = byteLengthOf(dataType, shape);
+  const length = bytes / ArrayType.BYTES_PER_ELEMENT;
   return () => {
     try {
       return new ArrayType(length);
     } catch {
-      const bytes = length * ArrayType.BYTES_PER_ELEMENT;
       throw new DOMException(`out of memory: cannot allocate ${bytes} bytes`, 'OperationError');
     }
   };
@@ -42,14 +53,15 @@ function arrayMaker(dataType, shape) {
  * @param {ArrayBufferView} result
  * @param {ArrayBufferView} target
  * @param {string} subject
+ * @param {string} [name]
  */
-function fill(result, target, subject) {
+function fill(result, target, subject, name) {
   if (target.byteLength !== result.byteLength) {
-    throw new TypeError(`${subject} was detached or resized before it was filled`);
+    const named = name === undefined ? subject : `${subject} ${JSON.stringify(name)}`;
+    throw new TypeError(`${named} was detached or resized before it was filled`);
   }
-  new Uint8Array(target.buffer, target.byteOffset, target.byteLength).set(
-    new Uint8Array(result.buffer),
-  );
+  if (target.constructor === result.constructor) /** @type {any} */ (target).set(result);
+  else bytesOf(target).set(bytesOf(result));
 }
 
-module.exports = { arrayMaker, fill };
+module.exports = { arrayMaker, byteLengthOf, fill };

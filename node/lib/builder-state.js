@@ -72,8 +72,9 @@ class BuilderState {
   /** @param {unknown} outputs */
   async build(outputs) {
     const named = toOutputs(outputs);
-    const work = started((done) => native.build(this.#handle, ...named, done));
-    return new MLGraph(idl.INTERNAL, await this.#context.unlessLost('build', work));
+    const built = await started((done) => native.build(this.#handle, ...named, done));
+    this.#context.requireNotLost('build');
+    return new MLGraph(idl.INTERNAL, built);
   }
 
   /** @param {unknown} outputs */

@@ -5,94 +5,99 @@ const { graphs } = require('./graph.js');
 const { native, started } = require('./native.js');
 const idl = require('./webidl.js');
 
-/** @import { GraphState } from './graph.js' */
+/** @param {unknown} value */
+const itself = (value) => value;
 
-/**
- * @param {unknown} outputs
- * @returns {{ names: string[], buffers: any[], views: any[], places: Map<string, number> } | undefined}
- */
-function toTargets(outputs) {
-  if (outputs === undefined) return undefined;
-  const [names, buffers] = idl.toRecord(outputs, 'compute: outputs', (buffer) => buffer);
-  return {
-    names,
-    buffers,
-    views: buffers.map(idl.toView),
-    places: new Map(names.map((name, i) => [name, i])),
-  };
-}
+/** The arguments and results of one call of `compute` or `computeSync`. */
+class ComputeCall {
+  #graph;
+  /** @type {string[]} */
+  #inputNames;
+  /** @type {unknown[]} */
+  #inputViews;
+  /** @type {{ names: string[], buffers: any[], views: any[] } | undefined} The caller's outputs. */
+  #given;
+  /** @type {any[]} In the graph's order. */
+  #results = [];
 
-/**
- * @param {GraphState} graph
- * @param {any[]} arrays
- */
-function named(graph, arrays) {
-  const outputs = { ...graph.blankResults };
-  for (let i = 0; i < arrays.length; i++) outputs[graph.results[i].name] = arrays[i];
-  return outputs;
-}
+  /**
+   * @param {unknown} graph
+   * @param {unknown} inputs
+   * @param {unknown} outputs
+   */
+  constructor(graph, inputs, outputs) {
+    this.#graph = graphs.of(graph, 'compute: graph');
+    [this.#inputNames, this.#inputViews] = idl.toRecord(inputs, 'compute: inputs', idl.toView);
+    if (outputs === undefined) return;
+    const [names, buffers] = idl.toRecord(outputs, 'compute: outputs', itself);
+    this.#given = { names, buffers, views: buffers.map(idl.toView) };
+  }
 
-/**
- * @param {unknown} context Its handle.
- * @param {unknown} graph
- * @param {unknown} inputs
- * @param {unknown} outputs
- */
-function computeSync(context, graph, inputs, outputs) {
-  const state = graphs.of(graph, 'compute: graph');
-  const [names, views] = idl.toRecord(inputs, 'compute: inputs', idl.toView);
-  const given = toTargets(outputs);
-  const arrays = state.results.map(
-    ({ name, makeArray }) => given?.buffers[given.places.get(name) ?? -1] ?? makeArray(),
-  );
-  native.computeSync(
-    context,
-    state.handle,
-    names,
-    views,
-    arrays.map(idl.toView),
-    given?.names,
-    given?.views,
-  );
-  return named(state, arrays);
-}
-
-/**
- * Another thread may write only to arrays that nobody can detach, so the caller's get copies.
- * @param {unknown} context Its handle.
- * @param {unknown} graph
- * @param {unknown} inputs
- * @param {unknown} outputs
- * @returns {[Promise<unknown>, () => Record<string, any>]} The work, and how to get its outputs.
- */
-function startCompute(context, graph, inputs, outputs) {
-  const state = graphs.of(graph, 'compute: graph');
-  const [names, views] = idl.toRecord(inputs, 'compute: inputs', idl.toView);
-  const given = toTargets(outputs);
-  const arrays = state.results.map(({ makeArray }) => makeArray());
-  const work = started(
-    (done) =>
-      native.compute(
-        context,
-        state.handle,
-        names,
-        views,
-        arrays.map(idl.toView),
-        given?.names,
-        given?.views,
-        done,
-      ),
-    arrays,
-  );
-  const collect = () => {
-    const results = named(state, arrays);
-    given?.names.forEach((name, i) => {
-      fill(results[idl.toText(name)], given.views[i], `compute: output ${JSON.stringify(name)}`);
-      results[idl.toText(name)] = given.buffers[i];
+  /**
+   * Computes on this thread, straight into the caller's buffers.
+   * @param {unknown} context Its handle.
+   */
+  run(context) {
+    this.#given?.names.forEach((name, i) => {
+      const place = this.#placeOf(name);
+      if (place !== undefined) this.#results[place] = this.#given?.buffers[i];
     });
-    return results;
-  };
-  return [work, collect];
+    this.#call(native.computeSync, context, undefined);
+    return this.#named();
+  }
+
+  /**
+   * Another thread may write only to arrays that nobody can detach, so `collect` copies them.
+   * @param {unknown} context Its handle.
+   */
+  start(context) {
+    return started((done) => this.#call(native.compute, context, done), this.#results);
+  }
+
+  /** The outputs of the work that `start` began. */
+  collect() {
+    const given = this.#given;
+    given?.names.forEach((name, i) => {
+      const place = /** @type {number} */ (this.#placeOf(name));
+      fill(this.#results[place], given.views[i], 'compute: output', name);
+      this.#results[place] = given.buffers[i];
+    });
+    return this.#named();
+  }
+
+  /** @param {string} name */
+  #placeOf(name) {
+    const { places } = this.#graph;
+    return places.get(name) ?? places.get(idl.toText(name));
+  }
+
+  /**
+   * @param {Function} compute
+   * @param {unknown} context
+   * @param {unknown} done
+   */
+  #call(compute, context, done) {
+    const { handle, results } = this.#graph;
+    const views = results.map(({ makeArray }, i) => idl.toView((this.#results[i] ??= makeArray())));
+    const given = this.#given;
+    return compute(
+      context,
+      handle,
+      this.#inputNames,
+      this.#inputViews,
+      views,
+      given?.names,
+      given?.views,
+      done,
+    );
+  }
+
+  #named() {
+    const { blankResults, results } = this.#graph;
+    const outputs = { ...blankResults };
+    for (let i = 0; i < results.length; i++) outputs[results[i].name] = this.#results[i];
+    return outputs;
+  }
 }
 
-module.exports = { computeSync, startCompute };
+module.exports = { ComputeCall };

@@ -1,7 +1,7 @@
 'use strict';
 
 const { fill } = require('./buffers.js');
-const { computeSync, startCompute } = require('./compute.js');
+const { ComputeCall } = require('./compute.js');
 const { graphs } = require('./graph.js');
 const { native, started } = require('./native.js');
 const { States } = require('./state.js');
@@ -10,6 +10,8 @@ const idl = require('./webidl.js');
 
 /** @import { TypedArray } from './buffers.js' */
 /** @import { MLGraph } from './graph.js' */
+/** @import { MLOpSupportLimits } from './operators.js' */
+/** @import { TensorFields } from './tensor.js' */
 /** @import { BufferSource, MLOperandDescriptor } from './webidl.js' */
 /** @typedef {Record<string, BufferSource>} NamedBuffers */
 /** @typedef {MLOperandDescriptor & { readable?: boolean, writable?: boolean }} MLTensorDescriptor */
@@ -32,15 +34,21 @@ class ContextState {
 
   /**
    * Work that has ended is still rejected if the context is destroyed before it is handed over.
-   * @template T
    * @param {string} method
-   * @param {T | Promise<T>} work
    */
-  async unlessLost(method, work) {
-    const result = await work;
+  requireNotLost(method) {
     if (this.isLost)
       throw new DOMException(`${method}: ${native.lostMessage}`, 'InvalidStateError');
-    return result;
+  }
+
+  /**
+   * @param {string} method
+   * @param {TensorFields} fields
+   */
+  async handOver(method, fields) {
+    const tensor = await new MLTensor(idl.INTERNAL, fields);
+    this.requireNotLost(method);
+    return tensor;
   }
 }
 
@@ -48,20 +56,32 @@ class ContextState {
 const contexts = new States('MLContext');
 
 /**
- * @param {unknown} named
  * @param {string} role
+ * @returns {(named: unknown) => [string[], unknown[]]} Gives the names and the tensors' handles.
  */
-function toTensors(named, role) {
-  return idl.toRecord(
-    named,
-    role,
-    (tensor, name) => tensors.of(tensor, `${role}: "${name}"`).handle,
-  );
+function namedTensors(role) {
+  /** @type {(tensor: unknown, name: string) => unknown} */
+  const toHandle = (tensor, name) => tensors.of(tensor, role, name).handle;
+  return (named) => idl.toRecord(named, role, toHandle);
+}
+const toInputTensors = namedTensors('dispatch: inputs');
+const toOutputTensors = namedTensors('dispatch: outputs');
+
+/**
+ * Browsers read a tensor into the start of a buffer that is larger.
+ * @param {unknown} buffer
+ * @param {TensorFields & { byteLength: number }} tensor
+ */
+function toReadTarget(buffer, { dataType, byteLength }) {
+  const view = idl.toTensorView(buffer, dataType);
+  return view.byteLength > byteLength
+    ? view.subarray(0, byteLength / view.BYTES_PER_ELEMENT)
+    : view;
 }
 
 /** Computes graphs and holds tensors. */
 class MLContext {
-  /** @param {any[]} internal Only `ml` makes contexts. */
+  /** @param {[token: symbol, ...fields: any[]]} internal Only `ml` makes contexts. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
     contexts.set(this, new ContextState(internal[1], internal[2]));
@@ -88,7 +108,7 @@ class MLContext {
     state.resolveLost({ message: native.lostMessage });
   }
 
-  /** @returns {Record<string, any>} The standard's MLOpSupportLimits. */
+  /** @returns {MLOpSupportLimits} */
   opSupportLimits() {
     contexts.of(this);
     return JSON.parse(native.supportLimitsJson());
@@ -103,7 +123,8 @@ class MLContext {
    * @returns {{ inputs: Inputs, outputs: Record<string, TypedArray> }}
    */
   computeSync(graph, inputs, outputs = undefined) {
-    return { inputs, outputs: computeSync(contexts.of(this).handle, graph, inputs, outputs) };
+    const { handle } = contexts.of(this);
+    return { inputs, outputs: new ComputeCall(graph, inputs, outputs).run(handle) };
   }
 
   /**
@@ -116,9 +137,10 @@ class MLContext {
    */
   async compute(graph, inputs, outputs = undefined) {
     const state = contexts.of(this);
-    const [work, collect] = startCompute(state.handle, graph, inputs, outputs);
-    await state.unlessLost('compute', work);
-    return { inputs, outputs: collect() };
+    const call = new ComputeCall(graph, inputs, outputs);
+    await call.start(state.handle);
+    state.requireNotLost('compute');
+    return { inputs, outputs: call.collect() };
   }
 
   /**
@@ -133,7 +155,7 @@ class MLContext {
     const writable = Boolean(descriptor?.writable);
     const handle = native.createTensor(state.handle, dataType, shape, readable, writable);
     const fields = { handle, dataType, shape, readable, writable, constant: false };
-    return await state.unlessLost('createTensor', new MLTensor(idl.INTERNAL, fields));
+    return await state.handOver('createTensor', /** @type {TensorFields} */ (fields));
   }
 
   /**
@@ -152,7 +174,7 @@ class MLContext {
       idl.toView(inputData),
     );
     const fields = { handle, dataType, shape, readable: false, writable: false, constant: true };
-    return await state.unlessLost('createConstantTensor', new MLTensor(idl.INTERNAL, fields));
+    return await state.handOver('createConstantTensor', /** @type {TensorFields} */ (fields));
   }
 
   /**
@@ -161,8 +183,8 @@ class MLContext {
    * @param {BufferSource} inputData
    */
   writeTensor(tensor, inputData) {
-    const { handle } = tensors.of(tensor, 'writeTensor: tensor');
-    native.writeTensor(contexts.of(this).handle, handle, idl.toView(inputData));
+    const { handle, dataType } = tensors.of(tensor, 'writeTensor: tensor');
+    native.writeTensor(contexts.of(this).handle, handle, idl.toTensorView(inputData, dataType));
   }
 
   /**
@@ -172,12 +194,11 @@ class MLContext {
    * @param {Record<string, MLTensor>} outputs
    */
   dispatch(graph, inputs, outputs) {
-    native.dispatch(
-      contexts.of(this).handle,
-      graphs.of(graph, 'dispatch: graph').handle,
-      ...toTensors(inputs, 'dispatch: inputs'),
-      ...toTensors(outputs, 'dispatch: outputs'),
-    );
+    const context = contexts.of(this).handle;
+    const { handle } = graphs.of(graph, 'dispatch: graph');
+    const [inputNames, sources] = toInputTensors(inputs);
+    const [outputNames, targets] = toOutputTensors(outputs);
+    native.dispatch(context, handle, inputNames, sources, outputNames, targets);
   }
 
   /**
@@ -199,8 +220,9 @@ class MLContext {
    */
   async readTensor(tensor, ...rest) {
     const context = contexts.of(this).handle;
-    const { handle, makeArray } = tensors.of(tensor, 'readTensor: tensor');
-    const target = rest.length > 0 ? idl.toView(rest[0]) : undefined;
+    const state = tensors.of(tensor, 'readTensor: tensor');
+    const { handle, makeArray } = state;
+    const target = rest.length > 0 ? toReadTarget(rest[0], state) : undefined;
     const array = makeArray();
     await started(
       (done) => native.readTensor(context, handle, idl.toView(array), target, done),
@@ -230,9 +252,11 @@ class MLContext {
    * @returns {ArrayBufferLike | undefined}
    */
   readTensorSync(tensor, ...rest) {
-    const { handle, makeArray } = tensors.of(tensor, 'readTensor: tensor');
+    const state = tensors.of(tensor, 'readTensor: tensor');
+    const { handle, makeArray } = state;
     const array = rest.length > 0 ? undefined : makeArray();
-    native.readTensorSync(contexts.of(this).handle, handle, idl.toView(array ?? rest[0]));
+    const view = toReadTarget(array ?? rest[0], state);
+    native.readTensorSync(contexts.of(this).handle, handle, view);
     return array?.buffer;
   }
 }

@@ -16,16 +16,27 @@ for (const type of [ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor]
 
 // Libraries that find a navigator read these from it, and Node has had them only since 21.
 if (!('navigator' in globalThis)) {
-  expose('navigator', {
-    userAgent: `Node.js/${parseInt(process.versions.node)}`,
-    hardwareConcurrency: require('node:os').cpus().length,
-  });
+  class Navigator {
+    userAgent = `Node.js/${parseInt(process.versions.node)}`;
+    hardwareConcurrency = require('node:os').cpus().length;
+  }
+  expose('Navigator', Navigator);
+  expose('navigator', new Navigator());
 }
-Object.defineProperty(Reflect.get(globalThis, 'navigator'), 'ml', {
-  value: ml,
-  enumerable: true,
-  configurable: true,
-});
+
+const { navigator } = globalThis;
+const attributes = {
+  get ml() {
+    if (this !== /** @type {object} */ (navigator)) throw new TypeError('this must be navigator');
+    return ml;
+  },
+};
+// Another polyfill's navigator may be a plain object.
+const prototype = Object.getPrototypeOf(navigator);
+Object.defineProperties(
+  prototype === globalThis.Navigator?.prototype ? prototype : navigator,
+  Object.getOwnPropertyDescriptors(attributes),
+);
 
 // onnxruntime-web asks whether its options are a GPUDevice, without asking whether there is one.
 if (!('GPUDevice' in globalThis)) expose('GPUDevice', class GPUDevice {});

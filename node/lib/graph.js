@@ -17,6 +17,7 @@ const idl = require('./webidl.js');
  * @property {Descriptors} outputs
  * @property {'memory' | 'disk' | null} cacheHit
  * @property {{ name: string, makeArray: () => TypedArray }[]} results
+ * @property {Map<string, number>} places Each output's index in `results`.
  * @property {Record<string, any>} blankResults Has each output's name, "__proto__" too, as its own.
  */
 
@@ -40,7 +41,7 @@ function describe(ports) {
 
 /** A compiled graph, which its context computes. */
 class MLGraph {
-  /** @param {any[]} internal Only a builder makes graphs. */
+  /** @param {[token: symbol, ...fields: any[]]} internal Only a builder makes graphs. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
     /** @type {{ handle: unknown, inputs: Ports, outputs: Ports, cacheHit: 'memory' | 'disk' | '' }} */
@@ -54,6 +55,7 @@ class MLGraph {
         name,
         makeArray: arrayMaker(dataType, shape),
       })),
+      places: new Map(outputs.map(([, , name], i) => [name, i])),
       blankResults: Object.fromEntries(outputs.map(([, , name]) => [name, null])),
     });
   }

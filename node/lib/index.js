@@ -9,6 +9,8 @@ const { MLTensor } = require('./tensor.js');
 
 /** @typedef {import('./ml.js').MLContextOptions} MLContextOptions */
 /** @typedef {import('./operators.js').MLOperandDataType} MLOperandDataType */
+/** @typedef {import('./operators.js').MLOpSupportLimits} MLOpSupportLimits */
+/** @typedef {import('./operators.js').MLTensorLimits} MLTensorLimits */
 /** @typedef {import('./webidl.js').MLOperandDescriptor} MLOperandDescriptor */
 /** @typedef {import('./context.js').MLTensorDescriptor} MLTensorDescriptor */
 

@@ -18,7 +18,7 @@ const idl = require('./webidl.js');
 
 /** What browsers call `navigator.ml`. */
 class ML {
-  /** @param {any[]} internal There is only `ml`. */
+  /** @param {[token: symbol, ...fields: any[]]} internal There is only `ml`. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
   }

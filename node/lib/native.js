@@ -41,11 +41,14 @@ if (isMainThread) process.once('exit', () => native.prepareExit());
  * Starts native work that calls `done`, or returns true if it is over already.
  * @param {(done: (error?: Error, result?: any) => void) => boolean | void} begin
  * @param {unknown} [kept] What the work writes to, which must outlive it.
- * @returns {Promise<any>}
+ * @returns {Promise<any> | undefined} No promise if the work is over.
  */
 function started(begin, kept) {
+  /** @type {(error: Error | undefined, result: unknown) => void} */
+  let settle;
+  if (begin((error, result = kept) => settle(error, result))) return undefined;
   return new Promise((resolve, reject) => {
-    if (begin((error, result = kept) => (error ? reject(error) : resolve(result)))) resolve(kept);
+    settle = (error, result) => (error ? reject(error) : resolve(result));
   });
 }
 

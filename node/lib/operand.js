@@ -9,7 +9,7 @@ class MLOperand {
   #dataType;
   #shape;
 
-  /** @param {any[]} internal Only a builder makes operands. */
+  /** @param {[token: symbol, ...fields: any[]]} internal Only a builder makes operands. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
     /** @type {[MLOperandDataType, number[], number]} */

@@ -21,6 +21,111 @@ const { BuilderState } = require('./builder-state.js');
 /** @typedef {'floor' | 'ceil'} MLRoundingType */
 /** @typedef {'nearest-neighbor' | 'linear'} MLInterpolationMode */
 
+/** @typedef {{ dataTypes: MLOperandDataType[], rankRange: { min: number, max: number } }} MLTensorLimits */
+/**
+ * @typedef {object} MLOpSupportLimits
+ * @property {MLInputOperandLayout} preferredInputLayout
+ * @property {number} maxTensorByteLength
+ * @property {MLTensorLimits} input
+ * @property {MLTensorLimits} constant
+ * @property {MLTensorLimits} output
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} add
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} sub
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} mul
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} div
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} max
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} min
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} pow
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} equal
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} notEqual
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} greater
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} greaterOrEqual
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} lesser
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} lesserOrEqual
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} logicalAnd
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} logicalOr
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} logicalXor
+ * @property {Record<'a' | 'output', MLTensorLimits>} logicalNot
+ * @property {Record<'a' | 'output', MLTensorLimits>} isNaN
+ * @property {Record<'a' | 'output', MLTensorLimits>} isInfinite
+ * @property {Record<'condition' | 'trueValue' | 'falseValue' | 'output', MLTensorLimits>} where
+ * @property {Record<'input' | 'output', MLTensorLimits>} abs
+ * @property {Record<'input' | 'output', MLTensorLimits>} neg
+ * @property {Record<'input' | 'output', MLTensorLimits>} sign
+ * @property {Record<'input' | 'output', MLTensorLimits>} relu
+ * @property {Record<'input' | 'output', MLTensorLimits>} ceil
+ * @property {Record<'input' | 'output', MLTensorLimits>} floor
+ * @property {Record<'input' | 'output', MLTensorLimits>} roundEven
+ * @property {Record<'input' | 'output', MLTensorLimits>} sqrt
+ * @property {Record<'input' | 'output', MLTensorLimits>} reciprocal
+ * @property {Record<'input' | 'output', MLTensorLimits>} exp
+ * @property {Record<'input' | 'output', MLTensorLimits>} log
+ * @property {Record<'input' | 'output', MLTensorLimits>} sin
+ * @property {Record<'input' | 'output', MLTensorLimits>} cos
+ * @property {Record<'input' | 'output', MLTensorLimits>} tan
+ * @property {Record<'input' | 'output', MLTensorLimits>} erf
+ * @property {Record<'input' | 'output', MLTensorLimits>} tanh
+ * @property {Record<'input' | 'output', MLTensorLimits>} sigmoid
+ * @property {Record<'input' | 'output', MLTensorLimits>} gelu
+ * @property {Record<'input' | 'output', MLTensorLimits>} hardSwish
+ * @property {Record<'input' | 'output', MLTensorLimits>} softplus
+ * @property {Record<'input' | 'output', MLTensorLimits>} softsign
+ * @property {Record<'input' | 'output', MLTensorLimits>} clamp
+ * @property {Record<'input' | 'output', MLTensorLimits>} elu
+ * @property {Record<'input' | 'output', MLTensorLimits>} hardSigmoid
+ * @property {Record<'input' | 'output', MLTensorLimits>} leakyRelu
+ * @property {Record<'input' | 'output', MLTensorLimits>} linear
+ * @property {Record<'input' | 'slope' | 'output', MLTensorLimits>} prelu
+ * @property {Record<'input' | 'output', MLTensorLimits>} cast
+ * @property {Record<'input' | 'scale' | 'zeroPoint' | 'output', MLTensorLimits>} quantizeLinear
+ * @property {Record<'input' | 'scale' | 'zeroPoint' | 'output', MLTensorLimits>} dequantizeLinear
+ * @property {Record<'input' | 'output', MLTensorLimits>} identity
+ * @property {Record<'input' | 'output', MLTensorLimits>} reshape
+ * @property {Record<'input' | 'output', MLTensorLimits>} expand
+ * @property {Record<'input' | 'output', MLTensorLimits>} transpose
+ * @property {Record<'inputs' | 'output', MLTensorLimits>} concat
+ * @property {Record<'input' | 'outputs', MLTensorLimits>} split
+ * @property {Record<'input' | 'output', MLTensorLimits>} slice
+ * @property {Record<'input' | 'output', MLTensorLimits>} pad
+ * @property {Record<'input' | 'output', MLTensorLimits>} reverse
+ * @property {Record<'input' | 'output', MLTensorLimits>} tile
+ * @property {Record<'input' | 'output', MLTensorLimits>} triangular
+ * @property {Record<'input' | 'indices' | 'output', MLTensorLimits>} gather
+ * @property {Record<'input' | 'indices' | 'output', MLTensorLimits>} gatherElements
+ * @property {Record<'input' | 'indices' | 'output', MLTensorLimits>} gatherND
+ * @property {Record<'input' | 'indices' | 'updates' | 'output', MLTensorLimits>} scatterElements
+ * @property {Record<'input' | 'indices' | 'updates' | 'output', MLTensorLimits>} scatterND
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceSum
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceL1
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceSumSquare
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceProduct
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceMean
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceL2
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceLogSum
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceLogSumExp
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceMax
+ * @property {Record<'input' | 'output', MLTensorLimits>} reduceMin
+ * @property {Record<'input' | 'output', MLTensorLimits>} argMin
+ * @property {Record<'input' | 'output', MLTensorLimits>} argMax
+ * @property {Record<'input' | 'output', MLTensorLimits>} cumulativeSum
+ * @property {Record<'input' | 'output', MLTensorLimits>} softmax
+ * @property {Record<'input' | 'mean' | 'variance' | 'scale' | 'bias' | 'output', MLTensorLimits>} batchNormalization
+ * @property {Record<'input' | 'scale' | 'bias' | 'output', MLTensorLimits>} instanceNormalization
+ * @property {Record<'input' | 'scale' | 'bias' | 'output', MLTensorLimits>} layerNormalization
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} matmul
+ * @property {Record<'a' | 'b' | 'c' | 'output', MLTensorLimits>} gemm
+ * @property {Record<'input' | 'filter' | 'bias' | 'output', MLTensorLimits>} conv2d
+ * @property {Record<'input' | 'filter' | 'bias' | 'output', MLTensorLimits>} convTranspose2d
+ * @property {Record<'input' | 'output', MLTensorLimits>} averagePool2d
+ * @property {Record<'input' | 'output', MLTensorLimits>} l2Pool2d
+ * @property {Record<'input' | 'output', MLTensorLimits>} maxPool2d
+ * @property {Record<'input' | 'output', MLTensorLimits>} resample2d
+ * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'bias' | 'recurrentBias' | 'initialHiddenState' | 'output0' | 'output1', MLTensorLimits>} gru
+ * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'hiddenState' | 'bias' | 'recurrentBias' | 'output', MLTensorLimits>} gruCell
+ * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'bias' | 'recurrentBias' | 'peepholeWeight' | 'initialHiddenState' | 'initialCellState' | 'output0' | 'output1' | 'output2', MLTensorLimits>} lstm
+ * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'hiddenState' | 'cellState' | 'bias' | 'recurrentBias' | 'peepholeWeight' | 'output0' | 'output1', MLTensorLimits>} lstmCell
+ */
+
 /** Builds one graph for a context. */
 class MLGraphBuilder {
   #state;
@@ -37,6 +142,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   input(name, descriptor) {
+    idl.requireArguments('input', 2, arguments.length);
     return this.#state.input(name, descriptor);
   }
 
@@ -94,6 +200,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   add(a, b, options = {}) {
+    idl.requireArguments('add', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'add: options');
@@ -109,6 +216,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   sub(a, b, options = {}) {
+    idl.requireArguments('sub', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'sub: options');
@@ -124,6 +232,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   mul(a, b, options = {}) {
+    idl.requireArguments('mul', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'mul: options');
@@ -139,6 +248,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   div(a, b, options = {}) {
+    idl.requireArguments('div', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'div: options');
@@ -154,6 +264,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   max(a, b, options = {}) {
+    idl.requireArguments('max', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'max: options');
@@ -169,6 +280,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   min(a, b, options = {}) {
+    idl.requireArguments('min', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'min: options');
@@ -184,6 +296,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   pow(a, b, options = {}) {
+    idl.requireArguments('pow', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'pow: options');
@@ -199,6 +312,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   equal(a, b, options = {}) {
+    idl.requireArguments('equal', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'equal: options');
@@ -214,6 +328,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   notEqual(a, b, options = {}) {
+    idl.requireArguments('notEqual', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'notEqual: options');
@@ -229,6 +344,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   greater(a, b, options = {}) {
+    idl.requireArguments('greater', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'greater: options');
@@ -244,6 +360,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   greaterOrEqual(a, b, options = {}) {
+    idl.requireArguments('greaterOrEqual', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'greaterOrEqual: options');
@@ -259,6 +376,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   lesser(a, b, options = {}) {
+    idl.requireArguments('lesser', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'lesser: options');
@@ -274,6 +392,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   lesserOrEqual(a, b, options = {}) {
+    idl.requireArguments('lesserOrEqual', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'lesserOrEqual: options');
@@ -289,6 +408,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   logicalAnd(a, b, options = {}) {
+    idl.requireArguments('logicalAnd', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'logicalAnd: options');
@@ -304,6 +424,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   logicalOr(a, b, options = {}) {
+    idl.requireArguments('logicalOr', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'logicalOr: options');
@@ -319,6 +440,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   logicalXor(a, b, options = {}) {
+    idl.requireArguments('logicalXor', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'logicalXor: options');
@@ -333,6 +455,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   logicalNot(a, options = {}) {
+    idl.requireArguments('logicalNot', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a)];
     const members = idl.toDictionary(options, 'logicalNot: options');
@@ -347,6 +470,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   isNaN(a, options = {}) {
+    idl.requireArguments('isNaN', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a)];
     const members = idl.toDictionary(options, 'isNaN: options');
@@ -361,6 +485,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   isInfinite(a, options = {}) {
+    idl.requireArguments('isInfinite', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a)];
     const members = idl.toDictionary(options, 'isInfinite: options');
@@ -377,6 +502,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   where(condition, trueValue, falseValue, options = {}) {
+    idl.requireArguments('where', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(condition), idl.toOperand(trueValue), idl.toOperand(falseValue)];
     const members = idl.toDictionary(options, 'where: options');
@@ -391,6 +517,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   abs(input, options = {}) {
+    idl.requireArguments('abs', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'abs: options');
@@ -405,6 +532,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   neg(input, options = {}) {
+    idl.requireArguments('neg', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'neg: options');
@@ -419,6 +547,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   sign(input, options = {}) {
+    idl.requireArguments('sign', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'sign: options');
@@ -433,6 +562,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   relu(input, options = {}) {
+    idl.requireArguments('relu', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'relu: options');
@@ -447,6 +577,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   ceil(input, options = {}) {
+    idl.requireArguments('ceil', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'ceil: options');
@@ -461,6 +592,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   floor(input, options = {}) {
+    idl.requireArguments('floor', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'floor: options');
@@ -475,6 +607,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   roundEven(input, options = {}) {
+    idl.requireArguments('roundEven', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'roundEven: options');
@@ -489,6 +622,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   sqrt(input, options = {}) {
+    idl.requireArguments('sqrt', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'sqrt: options');
@@ -503,6 +637,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reciprocal(input, options = {}) {
+    idl.requireArguments('reciprocal', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reciprocal: options');
@@ -517,6 +652,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   exp(input, options = {}) {
+    idl.requireArguments('exp', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'exp: options');
@@ -531,6 +667,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   log(input, options = {}) {
+    idl.requireArguments('log', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'log: options');
@@ -545,6 +682,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   sin(input, options = {}) {
+    idl.requireArguments('sin', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'sin: options');
@@ -559,6 +697,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   cos(input, options = {}) {
+    idl.requireArguments('cos', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'cos: options');
@@ -573,6 +712,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   tan(input, options = {}) {
+    idl.requireArguments('tan', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'tan: options');
@@ -587,6 +727,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   erf(input, options = {}) {
+    idl.requireArguments('erf', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'erf: options');
@@ -601,6 +742,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   tanh(input, options = {}) {
+    idl.requireArguments('tanh', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'tanh: options');
@@ -615,6 +757,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   sigmoid(input, options = {}) {
+    idl.requireArguments('sigmoid', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'sigmoid: options');
@@ -629,6 +772,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   gelu(input, options = {}) {
+    idl.requireArguments('gelu', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'gelu: options');
@@ -643,6 +787,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   hardSwish(input, options = {}) {
+    idl.requireArguments('hardSwish', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'hardSwish: options');
@@ -657,6 +802,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   softplus(input, options = {}) {
+    idl.requireArguments('softplus', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'softplus: options');
@@ -671,6 +817,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   softsign(input, options = {}) {
+    idl.requireArguments('softsign', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'softsign: options');
@@ -685,6 +832,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   clamp(input, options = {}) {
+    idl.requireArguments('clamp', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'clamp: options');
@@ -701,6 +849,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   elu(input, options = {}) {
+    idl.requireArguments('elu', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'elu: options');
@@ -716,6 +865,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   hardSigmoid(input, options = {}) {
+    idl.requireArguments('hardSigmoid', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'hardSigmoid: options');
@@ -732,6 +882,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   leakyRelu(input, options = {}) {
+    idl.requireArguments('leakyRelu', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'leakyRelu: options');
@@ -747,6 +898,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   linear(input, options = {}) {
+    idl.requireArguments('linear', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'linear: options');
@@ -764,6 +916,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   prelu(input, slope, options = {}) {
+    idl.requireArguments('prelu', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(slope)];
     const members = idl.toDictionary(options, 'prelu: options');
@@ -779,6 +932,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   cast(input, dataType, options = {}) {
+    idl.requireArguments('cast', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toEnum(dataType)];
     const members = idl.toDictionary(options, 'cast: options');
@@ -795,6 +949,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   quantizeLinear(input, scale, zeroPoint, options = {}) {
+    idl.requireArguments('quantizeLinear', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(scale), idl.toOperand(zeroPoint)];
     const members = idl.toDictionary(options, 'quantizeLinear: options');
@@ -811,6 +966,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   dequantizeLinear(input, scale, zeroPoint, options = {}) {
+    idl.requireArguments('dequantizeLinear', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(scale), idl.toOperand(zeroPoint)];
     const members = idl.toDictionary(options, 'dequantizeLinear: options');
@@ -825,6 +981,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   identity(input, options = {}) {
+    idl.requireArguments('identity', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'identity: options');
@@ -840,6 +997,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reshape(input, newShape, options = {}) {
+    idl.requireArguments('reshape', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUints(newShape)];
     const members = idl.toDictionary(options, 'reshape: options');
@@ -855,6 +1013,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   expand(input, newShape, options = {}) {
+    idl.requireArguments('expand', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUints(newShape)];
     const members = idl.toDictionary(options, 'expand: options');
@@ -869,6 +1028,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   transpose(input, options = {}) {
+    idl.requireArguments('transpose', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'transpose: options');
@@ -885,6 +1045,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   concat(inputs, axis, options = {}) {
+    idl.requireArguments('concat', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperands(inputs), idl.toUint(axis)];
     const members = idl.toDictionary(options, 'concat: options');
@@ -900,6 +1061,7 @@ class MLGraphBuilder {
    * @returns {MLOperand[]}
    */
   split(input, splits, options = {}) {
+    idl.requireArguments('split', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUintOrUints(splits)];
     const members = idl.toDictionary(options, 'split: options');
@@ -917,6 +1079,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   slice(input, starts, sizes, options = {}) {
+    idl.requireArguments('slice', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUints(starts), idl.toUints(sizes)];
     const members = idl.toDictionary(options, 'slice: options');
@@ -934,6 +1097,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   pad(input, beginningPadding, endingPadding, options = {}) {
+    idl.requireArguments('pad', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUints(beginningPadding), idl.toUints(endingPadding)];
     const members = idl.toDictionary(options, 'pad: options');
@@ -950,6 +1114,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reverse(input, options = {}) {
+    idl.requireArguments('reverse', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reverse: options');
@@ -966,6 +1131,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   tile(input, repetitions, options = {}) {
+    idl.requireArguments('tile', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.wrappingUints(repetitions)];
     const members = idl.toDictionary(options, 'tile: options');
@@ -980,6 +1146,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   triangular(input, options = {}) {
+    idl.requireArguments('triangular', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'triangular: options');
@@ -997,6 +1164,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   gather(input, indices, options = {}) {
+    idl.requireArguments('gather', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(indices)];
     const members = idl.toDictionary(options, 'gather: options');
@@ -1013,6 +1181,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   gatherElements(input, indices, options = {}) {
+    idl.requireArguments('gatherElements', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(indices)];
     const members = idl.toDictionary(options, 'gatherElements: options');
@@ -1029,6 +1198,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   gatherND(input, indices, options = {}) {
+    idl.requireArguments('gatherND', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(indices)];
     const members = idl.toDictionary(options, 'gatherND: options');
@@ -1045,6 +1215,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   scatterElements(input, indices, updates, options = {}) {
+    idl.requireArguments('scatterElements', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(indices), idl.toOperand(updates)];
     const members = idl.toDictionary(options, 'scatterElements: options');
@@ -1062,6 +1233,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   scatterND(input, indices, updates, options = {}) {
+    idl.requireArguments('scatterND', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(indices), idl.toOperand(updates)];
     const members = idl.toDictionary(options, 'scatterND: options');
@@ -1076,6 +1248,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceSum(input, options = {}) {
+    idl.requireArguments('reduceSum', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceSum: options');
@@ -1092,6 +1265,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceL1(input, options = {}) {
+    idl.requireArguments('reduceL1', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceL1: options');
@@ -1108,6 +1282,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceSumSquare(input, options = {}) {
+    idl.requireArguments('reduceSumSquare', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceSumSquare: options');
@@ -1124,6 +1299,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceProduct(input, options = {}) {
+    idl.requireArguments('reduceProduct', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceProduct: options');
@@ -1140,6 +1316,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceMean(input, options = {}) {
+    idl.requireArguments('reduceMean', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceMean: options');
@@ -1156,6 +1333,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceL2(input, options = {}) {
+    idl.requireArguments('reduceL2', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceL2: options');
@@ -1172,6 +1350,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceLogSum(input, options = {}) {
+    idl.requireArguments('reduceLogSum', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceLogSum: options');
@@ -1188,6 +1367,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceLogSumExp(input, options = {}) {
+    idl.requireArguments('reduceLogSumExp', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceLogSumExp: options');
@@ -1204,6 +1384,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceMax(input, options = {}) {
+    idl.requireArguments('reduceMax', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceMax: options');
@@ -1220,6 +1401,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   reduceMin(input, options = {}) {
+    idl.requireArguments('reduceMin', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'reduceMin: options');
@@ -1237,6 +1419,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   argMin(input, axis, options = {}) {
+    idl.requireArguments('argMin', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUint(axis)];
     const members = idl.toDictionary(options, 'argMin: options');
@@ -1254,6 +1437,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   argMax(input, axis, options = {}) {
+    idl.requireArguments('argMax', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUint(axis)];
     const members = idl.toDictionary(options, 'argMax: options');
@@ -1271,6 +1455,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   cumulativeSum(input, axis, options = {}) {
+    idl.requireArguments('cumulativeSum', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.wrappingUint(axis)];
     const members = idl.toDictionary(options, 'cumulativeSum: options');
@@ -1288,6 +1473,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   softmax(input, axis, options = {}) {
+    idl.requireArguments('softmax', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toUint(axis)];
     const members = idl.toDictionary(options, 'softmax: options');
@@ -1304,6 +1490,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   batchNormalization(input, mean, variance, options = {}) {
+    idl.requireArguments('batchNormalization', 3, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(mean), idl.toOperand(variance)];
     const members = idl.toDictionary(options, 'batchNormalization: options');
@@ -1322,6 +1509,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   instanceNormalization(input, options = {}) {
+    idl.requireArguments('instanceNormalization', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'instanceNormalization: options');
@@ -1340,6 +1528,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   layerNormalization(input, options = {}) {
+    idl.requireArguments('layerNormalization', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'layerNormalization: options');
@@ -1359,6 +1548,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   matmul(a, b, options = {}) {
+    idl.requireArguments('matmul', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'matmul: options');
@@ -1374,6 +1564,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   gemm(a, b, options = {}) {
+    idl.requireArguments('gemm', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(a), idl.toOperand(b)];
     const members = idl.toDictionary(options, 'gemm: options');
@@ -1394,6 +1585,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   conv2d(input, filter, options = {}) {
+    idl.requireArguments('conv2d', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(filter)];
     const members = idl.toDictionary(options, 'conv2d: options');
@@ -1416,6 +1608,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   convTranspose2d(input, filter, options = {}) {
+    idl.requireArguments('convTranspose2d', 2, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(filter)];
     const members = idl.toDictionary(options, 'convTranspose2d: options');
@@ -1439,6 +1632,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   averagePool2d(input, options = {}) {
+    idl.requireArguments('averagePool2d', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'averagePool2d: options');
@@ -1460,6 +1654,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   l2Pool2d(input, options = {}) {
+    idl.requireArguments('l2Pool2d', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'l2Pool2d: options');
@@ -1481,6 +1676,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   maxPool2d(input, options = {}) {
+    idl.requireArguments('maxPool2d', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'maxPool2d: options');
@@ -1502,6 +1698,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   resample2d(input, options = {}) {
+    idl.requireArguments('resample2d', 1, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input)];
     const members = idl.toDictionary(options, 'resample2d: options');
@@ -1524,6 +1721,7 @@ class MLGraphBuilder {
    * @returns {MLOperand[]}
    */
   gru(input, weight, recurrentWeight, steps, hiddenSize, options = {}) {
+    idl.requireArguments('gru', 5, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toUint(steps), idl.toUint(hiddenSize)];
     const members = idl.toDictionary(options, 'gru: options');
@@ -1550,6 +1748,7 @@ class MLGraphBuilder {
    * @returns {MLOperand}
    */
   gruCell(input, weight, recurrentWeight, hiddenState, hiddenSize, options = {}) {
+    idl.requireArguments('gruCell', 5, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toOperand(hiddenState), idl.toUint(hiddenSize)];
     const members = idl.toDictionary(options, 'gruCell: options');
@@ -1573,6 +1772,7 @@ class MLGraphBuilder {
    * @returns {MLOperand[]}
    */
   lstm(input, weight, recurrentWeight, steps, hiddenSize, options = {}) {
+    idl.requireArguments('lstm', 5, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toUint(steps), idl.toUint(hiddenSize)];
     const members = idl.toDictionary(options, 'lstm: options');
@@ -1601,6 +1801,7 @@ class MLGraphBuilder {
    * @returns {MLOperand[]}
    */
   lstmCell(input, weight, recurrentWeight, hiddenState, cellState, hiddenSize, options = {}) {
+    idl.requireArguments('lstmCell', 6, arguments.length);
     /** @type {unknown[]} */
     const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toOperand(hiddenState), idl.toOperand(cellState), idl.toUint(hiddenSize)];
     const members = idl.toDictionary(options, 'lstmCell: options');

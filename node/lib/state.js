@@ -25,11 +25,13 @@ class States {
   /**
    * @param {any} instance
    * @param {string} subject How to name it, should it be something else.
+   * @param {string} [key] Its name within the subject, if that is a record.
    */
-  of(instance, subject = 'this') {
+  of(instance, subject = 'this', key = undefined) {
     const state = this.#states.get(instance);
-    if (state === undefined) throw new TypeError(`${subject} must be an ${this.#className}`);
-    return state;
+    if (state !== undefined) return state;
+    const place = key === undefined ? subject : `${subject}: ${JSON.stringify(key)}`;
+    throw new TypeError(`${place} must be an ${this.#className}`);
   }
 }
 

@@ -1,6 +1,6 @@
 'use strict';
 
-const { arrayMaker } = require('./buffers.js');
+const { arrayMaker, byteLengthOf } = require('./buffers.js');
 const { native } = require('./native.js');
 const { States } = require('./state.js');
 const idl = require('./webidl.js');
@@ -9,18 +9,23 @@ const idl = require('./webidl.js');
 /** @import { MLOperandDataType } from './operators.js' */
 /** @typedef {{ handle: unknown, dataType: MLOperandDataType, shape: readonly number[], readable: boolean, writable: boolean, constant: boolean }} TensorFields */
 
-/** @type {States<TensorFields & { makeArray: () => TypedArray }>} */
+/** @type {States<TensorFields & { byteLength: number, makeArray: () => TypedArray }>} */
 const tensors = new States('MLTensor');
 
 /** Memory in a context, which dispatches read and write. */
 class MLTensor {
-  /** @param {any[]} internal Only a context makes tensors. */
+  /** @param {[token: symbol, ...fields: any[]]} internal Only a context makes tensors. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
     /** @type {TensorFields} */
     const fields = internal[1];
-    Object.freeze(fields.shape);
-    tensors.set(this, { ...fields, makeArray: arrayMaker(fields.dataType, fields.shape) });
+    const { dataType, shape } = fields;
+    Object.freeze(shape);
+    tensors.set(this, {
+      ...fields,
+      byteLength: byteLengthOf(dataType, shape),
+      makeArray: arrayMaker(dataType, shape),
+    });
   }
 
   get dataType() {

@@ -17,6 +17,19 @@ function requireInternal(token) {
 }
 
 /**
+ * WebIDL counts the arguments before it looks at any of them, or at the object's state.
+ * @param {string} method
+ * @param {number} needed
+ * @param {number} found
+ */
+function requireArguments(method, needed, found) {
+  if (found >= needed) return;
+  throw new TypeError(
+    `${method}: needs ${needed} argument${needed > 1 ? 's' : ''}; found ${found}`,
+  );
+}
+
+/**
  * Gives a class the enumerable members and the tag of an interface.
  * @param {Function} type
  */
@@ -102,8 +115,14 @@ function truncated(value) {
   return typeof number === 'number' ? Math.trunc(number) : number;
 }
 
-/** @param {any} value */
-const wrapped = (value) => (typeof value === 'bigint' ? toDouble(value) : value >>> 0);
+/**
+ * What wraps to more than any dimension is an error either way, and clearer as it was given.
+ * @param {any} value
+ */
+function wrapped(value) {
+  const number = truncated(value);
+  return typeof number === 'number' && (number | 0) >= 0 ? number | 0 : number;
+}
 
 /** @param {any} value */
 function toNumber(value) {
@@ -154,11 +173,30 @@ function toView(value) {
   // A detached buffer takes no views.
   if (buffer.byteLength === 0) return new Uint8Array();
   if (!isView) return new Uint8Array(buffer);
-  const { byteOffset, byteLength } = value;
-  return name
-    ? new Uint16Array(buffer, byteOffset, byteLength / 2)
-    : new Uint8Array(buffer, byteOffset, byteLength);
+  return name ? new Uint16Array(buffer, value.byteOffset, value.byteLength / 2) : bytesOf(value);
 }
+
+/** @type {Record<string, string | undefined>} */
+const OTHER_SIGN = {
+  int32: 'Uint32Array',
+  uint32: 'Int32Array',
+  int64: 'BigUint64Array',
+  uint64: 'BigInt64Array',
+};
+
+/**
+ * Like `toView`. Browsers also copy a tensor's integers to and from arrays of the other sign.
+ * @param {any} value
+ * @param {MLOperandDataType} dataType
+ */
+function toTensorView(value, dataType) {
+  const view = toView(value);
+  const name = OTHER_SIGN[dataType];
+  return name && typedArrayName.call(view) === name && view.length > 0 ? bytesOf(view) : view;
+}
+
+/** @param {ArrayBufferView} view */
+const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
 /** @param {unknown} value */
 function misfitName(value) {
@@ -168,9 +206,11 @@ function misfitName(value) {
 
 module.exports = {
   INTERNAL,
+  bytesOf,
   exposeInterface,
   misfit,
   operandIds,
+  requireArguments,
   requireInternal,
   toBool: optional(Boolean),
   toDescriptor,
@@ -185,6 +225,7 @@ module.exports = {
   toOperand,
   toOperands: sequenceOf(toOperand),
   toRecord,
+  toTensorView,
   toText,
   toUint: optional(truncated),
   toUintOrUints: optional((value) =>
