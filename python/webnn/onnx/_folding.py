@@ -96,6 +96,8 @@ FOLDS: dict[str, Callable[..., Any]] = {
     "tile": np.tile,
     "triangular": lambda x, upper, diagonal: (np.triu if upper else np.tril)(x, diagonal),
     "gather": np.take,
+    "gather_elements": np.take_along_axis,
+    "gather_nd": lambda x, indices: x[tuple(np.moveaxis(indices, -1, 0))],
     "scatter_nd": _scatter_nd,
     "matmul": np.matmul,
     "reduce_sum": _reduction(np.sum),
@@ -128,7 +130,9 @@ def work(method: str, arguments: Sequence[Any], options: dict[str, Any]) -> int:
             size = math.prod(map(sum, zip(x.shape, *arguments[1:], strict=True)))
         case "gather":
             size = x.size // max(x.shape[options["axis"]], 1) * arguments[1].size
-        case "matmul":
+        case "gather_elements":
+            size = arguments[1].size
+        case "matmul" | "gather_nd":
             size = x.size * arguments[1].size
         case _:
             size = x.size

@@ -16,6 +16,7 @@ from . import (  # noqa: F401
     recurrent,
     reduction,
     resize,
+    sampling,
     sequences,
     transcendental,
 )

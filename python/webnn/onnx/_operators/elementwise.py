@@ -113,10 +113,16 @@ def is_infinite(
 
 @converts("Clip")
 def clip(
-    node: Node, x: Tensor, low: Tensor | None = None, high: Tensor | None = None, **bounds: float
+    node: Node,
+    x: Tensor,
+    low: Tensor | None = None,
+    high: Tensor | None = None,
+    *,
+    min: float | None = None,
+    max: float | None = None,
 ) -> Tensor:
-    low = x.like(bounds["min"]) if "min" in bounds else low
-    high = x.like(bounds["max"]) if "max" in bounds else high
+    low = low if min is None else x.like(min)
+    high = high if max is None else x.like(max)
     if (low or high) and all(bound.is_known for bound in (low, high) if bound):
         least, greatest = (bound.item("bound") if bound else None for bound in (low, high))
         if least is None or greatest is None or least <= greatest:

@@ -13,14 +13,15 @@ from .normalization import normalize_layer, rms_normalization
 from .products import gemm, matmul
 from .quantization import centred, dequantize, dynamic_quantize, quantize
 
-_LATEST_SOFTMAX = 13
+# Any opset from that of the present Softmax on would do.
+_FUSED_OPSET = 13
 
 
 def _standard(
     node: Node,
     op_type: str,
     inputs: Sequence[Tensor],
-    opset: int = _LATEST_SOFTMAX,
+    opset: int = _FUSED_OPSET,
     **attributes: Any,
 ) -> Tensor:
     """The result of one of ONNX's own operators."""
@@ -29,12 +30,6 @@ def _standard(
     (result,) = CONVERTERS["", op_type](inner, inputs, attributes)
     assert isinstance(result, Tensor)
     return result
-
-
-def _activate(node: Node, x: Tensor, activation: str, parameters: Sequence[float]) -> Tensor:
-    names = ("min", "max") if activation == "Clip" else ("alpha", "beta")
-    attributes: dict[str, Any] = dict(zip(names, parameters, strict=False))
-    return _standard(node, activation, [x], **attributes) if activation else x
 
 
 @converts("BiasGelu", "FastGelu", domain=MICROSOFT)
@@ -151,7 +146,9 @@ def fused_conv(
     **attributes: Any,
 ) -> Tensor:
     y = conv(node, x, kernel, bias, **attributes).plus(addend)
-    return _activate(node, y, activation, activation_params)
+    names = ("min", "max") if activation == "Clip" else ("alpha", "beta")
+    options: dict[str, Any] = dict(zip(names, activation_params, strict=False))
+    return _standard(node, activation, [y], **options) if activation else y
 
 
 @converts("MatMulIntegerToFloat", domain=MICROSOFT)

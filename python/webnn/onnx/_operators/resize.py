@@ -52,8 +52,8 @@ class _Axis:
 
 
 def _nearest(sources: Array, rounding: str, length: int) -> Array:
-    # Rounding first keeps an exact tie from being decided by the last digit.
-    sources = sources.round(9)
+    # A scale such as 0.1 is only as exact as float32, and its error must not decide a tie.
+    sources = sources.astype(np.float32)
     rounded = {
         "round_prefer_floor": np.ceil(sources - 0.5),
         "round_prefer_ceil": np.floor(sources + 0.5),

@@ -1,0 +1,239 @@
+"""Graph structure, refusals, and the builder calls that a model becomes."""
+
+import math
+import time
+
+import numpy as np
+import pytest
+
+import webnn
+from tests.onnx_import.models import (
+    assert_matches_reference,
+    floats,
+    integers,
+    parse,
+    recorded,
+    run,
+    single_node,
+)
+
+X = floats(2, 3)
+
+
+def refusals(model):
+    with pytest.raises(webnn.NotSupportedError) as caught:
+        recorded(model)
+    return [line.strip() for line in str(caught.value).splitlines()[1:]]
+
+
+def test_all_refusals_come_in_one_error():
+    model = parse("""
+        g (float[2, 2] x, int64[1] shape, double[2] d, string[1] s) => (a, b, c, e, f, h) {
+            [where] found = NonZero(x)
+            [after_no_shape] a = Cast<to = 11>(found)
+            [determinant] det = Det(x)
+            fine = Relu(det)
+            [after_a_shape] b = Reshape(fine, shape)
+            [doubles] c = Neg(d)
+            [text] e = Cast<to = 1>(s)
+            [custom] f = local.Unknown(x)
+            [future] h = Relu<slope = 2>(x)
+            [unused] u = RandomNormalLike(x)
+        }""")
+    assert refusals(model) == [
+        "NonZero 'where': the shape of its result depends on data",
+        "Cast 'after_no_shape': WebNN has no float64 type",
+        "Det 'determinant': no WebNN form is known",
+        "Reshape 'after_a_shape': its shape must be known at import, but depends on data",
+        "Neg 'doubles': WebNN has no float64 type",
+        "Cast 'text': WebNN has no string type",
+        "local.Unknown 'custom': no WebNN form is known",
+        "Relu 'future': its attribute slope is not supported",
+        "output 'c': WebNN has no float64 type",
+    ]
+
+
+@pytest.mark.parametrize(("opset", "reason"), [(6, "before opset 7"), (999, "is newer than")])
+def test_opsets_out_of_range(opset, reason):
+    assert reason in refusals(parse("g (float[2] x) => (y) { y = Add(x, x) }", opset))[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("y = Add(x, nowhere)", "nothing in the model defines 'nowhere'"),
+        ("y = Add(x, z) z = Relu(y)", "cycle"),
+        ("y = Add(x)", "Add 'y' is invalid: its input b is missing"),
+        ("y = Softmax<axis = 2>(x)", "axis 2 is out of range"),
+        ("i = Constant<value_int = 2>() y = Gather(x, i)", "index 2 is out of range"),
+    ],
+)
+def test_invalid_graphs(body, message):
+    with pytest.raises(TypeError, match=message):
+        recorded(parse(f"g (float[2, 3] x) => (y) {{ {body} }}"))
+
+
+def test_nodes_out_of_order():
+    assert_matches_reference(parse("g (float[2, 3] x) => (y) { y = Neg(z) z = Abs(x) }"), {"x": X})
+
+
+def test_outputs_that_are_inputs_constants_or_repeats():
+    text = """g (float[2, 3] x) => (float[2, 3] x, float[3] w, shape, y, z) {
+        shape = Shape(x)
+        y = Relu(x)
+        z = Identity(y)
+    }"""
+    assert_matches_reference(parse(text, w=floats(3)), {"x": X})
+
+
+def test_bool_is_carried_as_uint8():
+    text = """g (float[2, 3] x, bool[3] flags) => (both, like) {
+        is_set = Cast<to = 9>(x)
+        both = And(is_set, flags)
+        like = CastLike(x, flags)
+    }"""
+    assert_matches_reference(parse(text), {"x": X.round(), "flags": np.array([1, 0, 1], bool)})
+
+
+def test_shape_arithmetic_leaves_no_trace():
+    text = """g (float[batch, 6] x) => (y) {
+        shape = Shape(x)
+        as_doubles = Cast<to = 11>(shape)
+        scaled = Mul(as_doubles, factors)
+        new_shape = Cast<to = 7>(scaled)
+        [the_reshape] y = Reshape(x, new_shape)
+    }"""
+    builder = recorded(parse(text, factors=[2.0, 0.5]), {"batch": 4})
+    assert (builder.operators, builder.labels) == (["reshape"], ["the_reshape"])
+    assert not builder.constants
+
+
+BRANCHES = """g (float[batch, 3] x, bool flag) => (y) {{
+    size = Size(x)
+    is_small = Less(size, limit)
+    doubled = Add(x, x)
+    y = If<
+        then_branch = small () => (float[batch, 3] a) {{ a = Neg(doubled) }},
+        else_branch = large () => (float[batch, 3] b) {{ b = Abs(x) }}
+    >({})
+}}"""
+
+
+@pytest.mark.parametrize("batch", [1, 4])
+def test_if_on_a_shape(batch):
+    model = parse(BRANCHES.format("is_small"), limit=np.int64(5))
+    feeds = {"x": floats(batch, 3), "flag": np.array(True)}
+    assert_matches_reference(model, feeds, {"batch": batch})
+
+
+def test_if_on_data_is_refused():
+    with pytest.raises(webnn.NotSupportedError, match="condition must be known at import"):
+        recorded(parse(BRANCHES.format("flag"), limit=np.int64(5)), {"batch": 1})
+
+
+FUNCTION = '<domain: "local", opset_import: ["" : 21, "local" : 1]>'
+
+
+def test_local_functions():
+    text = f"""g (float[2, 3] x) => (y) {{
+        first = local.Outer<slope = 0.5>(x)
+        y = local.Leak(first)
+    }}
+    {FUNCTION} Outer<slope>(x) => (y) {{ first = Neg(x) y = local.Leak<alpha = @slope>(first) }}
+    {FUNCTION} Leak<alpha: float = 0.25>(x) => (y) {{ y = LeakyRelu<alpha: float = @alpha>(x) }}"""
+    np.testing.assert_array_equal(run(parse(text), {"x": X})["y"], np.where(X > 0, -X / 8, -X))
+
+
+def test_recursive_function():
+    text = f"g (float x) => (y) {{ y = local.F(x) }} {FUNCTION} F(x) => (y) {{ y = local.F(x) }}"
+    with pytest.raises(TypeError, match="nested over 64 deep"):
+        recorded(parse(text))
+
+
+@pytest.mark.parametrize("past", [0, 3])
+def test_decoder_with_a_cache_that_may_be_empty(past):
+    text = """g (float[1, 2, 4] x, float[1, past, 4] cache) => (y, present) {
+        present = Concat<axis = 1>(cache, x)
+        cache_shape = Shape(cache)
+        present_shape = Shape(present)
+        start = Gather(cache_shape, one)
+        stop = Gather(present_shape, one)
+        positions = Range(start, stop, one)
+        embedded = Gather(table, positions)
+        parts = SplitToSequence<axis = 1>(x)
+        last = SequenceAt(parts, one)
+        y = Add(last, embedded)
+    }"""
+    model = parse(text, one=np.int64(1), table=floats(8, 4))
+    feeds = {"x": floats(1, 2, 4), "cache": floats(1, past, 4)}
+    assert_matches_reference(model, feeds, {"past": past})
+
+
+def test_weights_become_one_constant_and_are_not_inflated():
+    text = """g (int64[2] ids) => (logits) {
+        embedded = Gather(table, ids)
+        tied = Transpose(table)
+        halves = MatMul(embedded, tied)
+        wide = Cast<to = 1>(halves)
+        ones = ConstantOfShape<value = float[1] {1}>(shape)
+        logits = Add(wide, ones)
+    }"""
+    builder = recorded(parse(text, table=floats(500, 64).astype(np.float16), shape=[99, 2, 500]))
+    assert [each.shape for each in builder.constants] == [(500, 64), ()]
+
+
+def test_4_bit_weights_stay_packed():
+    weights = integers(np.uint8, 0, 256, 8, 2, 16)
+    model, _ = single_node(
+        "com.microsoft.MatMulNBits", floats(1, 64), weights, floats(16), K=64, N=8, block_size=32
+    )
+    builder = recorded(model)
+    assert builder.operators == ["dequantizeLinear", "reshape", "transpose", "matmul"]
+    assert (builder.constants[0].data_type, builder.constants[0].shape) == ("uint4", (8, 2, 32))
+
+
+@pytest.mark.parametrize("magnitude", [1, 0])
+def test_dynamically_quantized_matmul(magnitude):
+    text = """g (float[3, 1024] x) => (y) {
+        quantized, scale, zero = DynamicQuantizeLinear(x)
+        product = MatMulInteger(quantized, w, zero)
+        wide = Cast<to = 1>(product)
+        y = Mul(wide, scale)
+    }"""
+    model = parse(text, w=integers(np.int8, -60, 60, 1024, 4))
+    ending = ["dequantizeLinear", "dequantizeLinear", "matmul", "cast", "cast", "mul"]
+    operators = [name for name in recorded(model).operators if name != "reshape"]
+    assert operators[-6:] == ending
+    assert operators.count("matmul") == 1
+    assert_matches_reference(model, {"x": floats(3, 1024) * magnitude})
+
+
+def test_causal_attention_has_the_form_that_backends_fuse():
+    model, _ = single_node("Attention", *floats(3, 1, 2, 4, 8), opset=23, is_causal=1, fed=range(3))
+    assert recorded(model).operators == ["transpose", "matmul", "mul", "add", "softmax", "matmul"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Expm1", "Log1p", "Sinh", "Cosh", "Asinh", "Acosh", "Atanh", "Atan", "Asin", "Acos"]
+)
+def test_composed_functions_over_their_whole_range(name):
+    sizes = np.concatenate([np.geomspace(1e-30, 1e30, 999), np.linspace(0, 3, 301), [np.inf]])
+    x = np.concatenate([sizes, -sizes, [np.nan]]).astype(np.float32)
+    with np.errstate(all="ignore"):
+        expected = getattr(np, name.lower())(x.astype(np.float64)).astype(np.float32)
+    np.testing.assert_allclose(run(*single_node(name, x, opset=29))["out0"], expected, 1e-5)
+
+
+def test_import_time_is_linear():
+    def seconds(count):
+        body = " ".join(f"v{i + 1} = Add(v{i}, w{i})" for i in range(count))
+        weights = {f"w{i}": np.float32([i]) for i in range(count)}
+        model = parse(f"g (float[1] v0) => (v{count}) {{ {body} }}", **weights)
+        best = math.inf
+        for _ in range(2):
+            start = time.thread_time()
+            recorded(model)
+            best = min(best, time.thread_time() - start)
+        return best
+
+    assert seconds(20_000) < 25 * seconds(2_000)

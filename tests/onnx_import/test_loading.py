@@ -1,0 +1,185 @@
+"""Sources, dimensions and external data."""
+
+import contextlib
+import os
+import subprocess
+import sys
+
+import ml_dtypes
+import numpy as np
+import onnx
+import pytest
+
+import webnn
+from tests.onnx_import.models import floats, parse, recorded, run
+
+X, WEIGHTS = floats(2, 3), floats(2, 3, seed=1)
+
+
+def adder():
+    return parse("adder (float[2, 3] x) => (float[2, 3] y) { y = Add(x, w) }", w=WEIGHTS)
+
+
+def assert_adds(source):
+    np.testing.assert_array_equal(run(source, {"x": X})["y"], X + WEIGHTS)
+
+
+def test_each_kind_of_source(tmp_path):
+    model, path = adder(), tmp_path / "model.onnx"
+    onnx.save(model, path)
+    for source in (model, path, str(path), path.read_bytes()):
+        assert_adds(source)
+    assert model == adder()
+
+
+def test_other_sources(builder, tmp_path):
+    with pytest.raises(TypeError, match="expected a path, bytes or a ModelProto; found int"):
+        webnn.onnx.load(builder, 3)
+    with pytest.raises(FileNotFoundError):
+        webnn.onnx.load(builder, tmp_path / "absent.onnx")
+    with pytest.raises(TypeError, match="builder must be an MLGraphBuilder"):
+        webnn.onnx.load(builder.context, adder())
+
+
+def test_truncated_and_garbage_files(builder):
+    model = adder()
+    del model.opset_import[1:]
+    data = model.SerializeToString()
+    for damaged in [b"version https://git-lfs", *(data[:size] for size in range(len(data)))]:
+        with pytest.raises(TypeError, match="not an ONNX model, or is truncated"):
+            webnn.onnx.load(builder, damaged)
+
+
+def test_damaged_bytes_raise_only_the_documented_errors(context):
+    data = adder().SerializeToString()
+    for position in range(len(data)):
+        for byte in (0, 1, 0x12, 0x7F, 0xFF):
+            damaged = data[:position] + bytes([byte]) + data[position + 1 :]
+            with contextlib.suppress(TypeError, webnn.NotSupportedError):
+                webnn.onnx.load(webnn.MLGraphBuilder(context), damaged)
+
+
+def test_without_the_onnx_package():
+    code = "import sys; sys.modules['onnx'] = None; import webnn; webnn.onnx"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "ImportError" in result.stderr
+    assert "webnn-openvino[onnx]" in result.stderr
+
+
+OPEN = "open (float[batch, ?] a, float[batch, width] b, float[] c) => (y) { y = Sum(a, b, c) }"
+DIMS = {"batch": 2, "a[1]": 1, "width": np.int64(3), "c": [3]}
+
+
+def test_open_dimensions_are_named_together(builder):
+    with pytest.raises(TypeError) as caught:
+        webnn.onnx.load(builder, parse(OPEN), {"batch": 2})
+    assert "leaves 'a[1]', 'width', 'c' open" in str(caught.value)
+    assert 'dims={"batch": 2, "a[1]": 1, "width": 1, "c": [1, 2]}' in str(caught.value)
+
+
+def test_dims_fix_each_kind_of_dimension(builder):
+    assert webnn.onnx.load(builder, parse(OPEN), DIMS)["y"].shape == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"bacth": 1}, "dims names 'bacth', but the inputs' open dimensions are 'batch', "),
+        ({"batch": -1}, "must be an integer"),
+        ({"batch": 1.5}, "must be an integer"),
+        ({"batch": True}, "must be an integer"),
+        ({"c": 3}, "must be a whole shape"),
+        ({"c": [4]}, "Sum 'y' is invalid"),
+    ],
+)
+def test_bad_dims(builder, change, message):
+    with pytest.raises(TypeError, match=message):
+        webnn.onnx.load(builder, parse(OPEN), DIMS | change)
+
+
+def save_external(folder, model=None, **entries):
+    """A model whose first initializer is said to be in another file."""
+    model = model or adder()
+    tensor = model.graph.initializer[0]
+    tensor.ClearField("raw_data")
+    tensor.data_location = onnx.TensorProto.EXTERNAL
+    for key, value in entries.items():
+        tensor.external_data.add(key=key, value=str(value))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "model.onnx").write_bytes(model.SerializeToString())
+    return folder / "model.onnx"
+
+
+def test_external_data_as_onnx_saves_it(tmp_path):
+    path = tmp_path / "model.onnx"
+    onnx.save(adder(), path, save_as_external_data=True, size_threshold=0)
+    assert_adds(path)
+    with pytest.raises(TypeError, match="pass the model by its path"):
+        recorded(path.read_bytes())
+
+
+def test_external_data_at_an_offset_in_a_subfolder(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/weights").write_bytes(b"odd" + WEIGHTS.tobytes() + b"more")
+    assert_adds(save_external(tmp_path, location="data/weights", offset=3))
+
+
+def test_external_4_bit_data(tmp_path):
+    text = "g (float s) => (y) { y = DequantizeLinear(w, s) }"
+    model = parse(text, w=np.array([-8, 7, -1], ml_dtypes.int4))
+    (tmp_path / "weights").write_bytes(model.graph.initializer[0].raw_data)
+    path = save_external(tmp_path, model, location="weights")
+    assert run(path, {"s": 2.0})["y"].tolist() == [-16, 14, -2]
+
+
+@pytest.mark.parametrize(
+    "entries", [{"offset": 1}, {"offset": -1}, {"offset": "x"}, {"length": 20}, {"length": 2**62}]
+)
+def test_external_range_is_checked(tmp_path, entries):
+    WEIGHTS.tofile(tmp_path / "weights")
+    with pytest.raises(TypeError, match="the data of 'w' cannot be read"):
+        recorded(save_external(tmp_path, location="weights", **entries))
+
+
+@pytest.mark.parametrize("location", ["{outside}", "../outside", "link", "folder_link/outside"])
+def test_external_data_outside_the_folder(tmp_path, location):
+    outside, folder = tmp_path / "outside", tmp_path / "model"
+    WEIGHTS.tofile(outside)
+    path = save_external(folder, location=location.format(outside=outside))
+    (folder / "link").symlink_to(outside)
+    (folder / "folder_link").symlink_to(tmp_path)
+    with pytest.raises(TypeError, match="is outside the model's folder"):
+        recorded(path)
+
+
+def test_a_linked_model_does_not_open_the_folder_of_its_target(tmp_path):
+    target = save_external(tmp_path / "private", location="weights")
+    WEIGHTS.tofile(target.parent / "weights")
+    for name in ("model.onnx", "weights"):
+        (tmp_path / "public").mkdir(exist_ok=True)
+        (tmp_path / "public" / name).symlink_to(target.parent / name)
+    with pytest.raises(TypeError, match="is outside the model's folder"):
+        recorded(tmp_path / "public/model.onnx")
+
+
+@pytest.mark.parametrize("location", ["absent", "pipe", "loop", ""])
+def test_external_data_that_is_no_file(tmp_path, location):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(TypeError, match="the data of 'w' cannot be read"):
+        recorded(save_external(tmp_path, location=location))
+
+
+def test_hugging_face_snapshot(tmp_path):
+    blobs, snapshot = tmp_path / "blobs", tmp_path / "snapshots/revision/onnx"
+    save_external(blobs, location="model.onnx_data").rename(blobs / "1")
+    WEIGHTS.tofile(blobs / "2")
+    snapshot.mkdir(parents=True)
+    (snapshot / "model.onnx").symlink_to("../../../blobs/1")
+    (snapshot / "model.onnx_data").symlink_to("../../../blobs/2")
+    assert_adds(snapshot / "model.onnx")
+
+    (blobs / "2").rename(tmp_path / "outside")
+    (blobs / "2").symlink_to(tmp_path / "outside")
+    with pytest.raises(TypeError, match="is outside the model's folder"):
+        recorded(snapshot / "model.onnx")

@@ -1,0 +1,351 @@
+"""What ONNX's node tests leave out, against ONNX Runtime: old opsets, rare forms, fusions."""
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+from tests.onnx_import.models import assert_matches_reference, floats, integers, single_node
+
+f32, i32, i64, u8, i8 = np.float32, np.int32, np.int64, np.uint8, np.int8
+IMAGE = floats(2, 4, 7, 6)
+HIDDEN = floats(2, 5, 32)
+BYTES = integers(u8, 0, 256, 2, 4, 7, 6)
+QUANTIZED = (BYTES, f32(0.0213), u8(120))
+REQUANTIZED = (f32(0.0371), u8(101))
+ANGLES = (np.cos(floats(16, 8)), np.sin(floats(16, 8)))
+PADDING = i32([[1, 1, 1, 1, 1], [1, 1, 1, 0, 0]])
+CASES = []
+
+
+def case(op_type, *inputs, **options):
+    op_type = op_type.replace("ms.", "com.microsoft.")
+    CASES.append(pytest.param(*single_node(op_type, *inputs, **options), id=op_type))
+
+
+def hidden(seed):
+    return floats(2, 5, 32, seed=seed)
+
+
+# Old opsets
+case("Softmax", IMAGE, opset=11)
+case("LogSoftmax", IMAGE, opset=7, axis=2)
+case("Hardmax", IMAGE, opset=11, axis=-2)
+case("Clip", IMAGE, opset=7, min=-0.5, max=0.25)
+case("Pad", IMAGE, opset=7, pads=[0, 0, 1, -2, 0, 0, 2, 1], value=1.5)
+case("Slice", IMAGE, opset=9, starts=[1, -3], ends=[1000, -1], axes=[1, 3])
+case("Split", IMAGE, opset=11, outputs=2, axis=2, split=[3, 4])
+case("Unsqueeze", IMAGE, opset=11, axes=[-1, 0])
+case("Squeeze", floats(1, 3, 1), opset=7, axes=[2])
+case("ReduceSum", IMAGE, opset=7, axes=[1, 3], keepdims=0)
+case("TopK", IMAGE, opset=9, outputs=2, k=3)
+case("Dropout", IMAGE, opset=7, ratio=0.3)
+case("Upsample", IMAGE, opset=7, scales=[1.0, 1.0, 2.0, 3.0])
+case("Upsample", IMAGE, f32([1, 1, 2, 1.5]), opset=9, mode="linear")
+case("Resize", IMAGE, f32([1, 1, 0.6, 1.7]), opset=10)
+case(
+    "BatchNormalization",
+    IMAGE,
+    *[abs(floats(4, 7, 6, seed=i)) for i in range(4)],
+    opset=7,
+    spatial=0,
+)
+case("GroupNormalization", IMAGE, floats(4), floats(4, seed=1), num_groups=2)
+
+# Rare forms
+for mode in ("nearest", "linear", "cubic"):
+    for transformation in ("half_pixel", "pytorch_half_pixel", "asymmetric", "align_corners"):
+        for sizes in ([2, 4, 14, 18], [2, 4, 3, 11]):
+            case(
+                "Resize",
+                IMAGE,
+                None,
+                None,
+                i64(sizes),
+                mode=mode,
+                coordinate_transformation_mode=transformation,
+            )
+for counts_padding in (0, 1):
+    case(
+        "AveragePool",
+        IMAGE,
+        kernel_shape=[3, 3],
+        strides=[2, 2],
+        pads=[1, 1, 1, 1],
+        ceil_mode=1,
+        count_include_pad=counts_padding,
+    )
+case("MaxPool", IMAGE - 9, kernel_shape=[2, 3], strides=[2, 2], pads=[1, 0, 1, 0], ceil_mode=1)
+case(
+    "Conv", floats(2, 4, 9), floats(6, 2, 3), floats(6), group=2, strides=[2], auto_pad="SAME_LOWER"
+)
+case(
+    "Conv",
+    floats(2, 4, 5, 6, 7),
+    floats(6, 2, 2, 3, 3),
+    floats(6),
+    group=2,
+    strides=[2, 1, 2],
+    dilations=[2, 1, 1],
+    pads=[1, 0, 1, 2, 1, 0],
+)
+case(
+    "ConvTranspose",
+    IMAGE,
+    floats(4, 3, 3, 3),
+    floats(6),
+    group=2,
+    strides=[2, 2],
+    auto_pad="SAME_LOWER",
+)
+case("ConvTranspose", floats(1, 4, 9), floats(4, 2, 4), floats(2), strides=[2], pads=[1, 1])
+case(
+    "Resize",
+    floats(1, 1, 40, 70),
+    None,
+    f32([1, 1, 0.1, 0.3]),
+    coordinate_transformation_mode="asymmetric",
+    nearest_mode="floor",
+)
+for padding_mode in ("zeros", "border", "reflection"):
+    case("GridSample", IMAGE, floats(2, 3, 5, 2) * 2, padding_mode=padding_mode, fed=(0, 1))
+case("LRN", IMAGE, size=3, alpha=0.5)
+case("Slice", IMAGE, i64([-1, 2**62]), i64([-(2**63), 1]), i64([2, 3]), i64([-2, -3]))
+case("Pad", IMAGE, i64([0, 0, 8, 1, 0, 0, 2, 7]), mode="wrap")
+case("GatherElements", IMAGE, integers(i64, -7, 7, 1, 3, 9, 2), axis=2, fed=(0, 1))
+case("ScatterElements", floats(4, 5), i64([[0, -1], [2, 1]]), floats(2, 2), fed=(0, 1, 2))
+case("Mod", integers(i64, -(2**60), 2**60, 20), integers(i64, 1, 9, 1) * -7, fed=(0, 1))
+case("Mod", IMAGE * 100, f32(0.5), fmod=1)
+case("MatMul", integers(i32, -9999, 9999, 2, 3, 4), integers(i32, -9999, 9999, 4))
+case("Cast", IMAGE.round(), to=9)
+case("Einsum", IMAGE, floats(2, 4, 5, 6), equation="bhqd,bhkd->bhqk")
+case("Einsum", IMAGE, floats(6, 3), floats(3), equation="...ij, jk, k")
+case("Einsum", floats(3, 4, 4), equation="bii->ib")
+for op_type, gates in (("RNN", 1), ("GRU", 3), ("LSTM", 4)):
+    layer = (
+        floats(4, 2, 5),
+        floats(2, gates * 3, 5),
+        floats(2, gates * 3, 3),
+        floats(2, gates * 6),
+        None,
+        floats(2, 2, 3),
+    )
+    case(op_type, *layer, outputs=2, hidden_size=3, direction="bidirectional")
+case(
+    "LSTM",
+    *layer,
+    floats(2, 2, 3, seed=1),
+    floats(2, 9),
+    outputs=3,
+    hidden_size=3,
+    direction="bidirectional",
+)
+
+# Quantization. The sums of the first two are past 2^24.
+case(
+    "MatMulInteger",
+    integers(u8, 200, 256, 3, 1500),
+    integers(u8, 200, 256, 1500, 4),
+    u8(1),
+    u8([0, 1, 2, 3]),
+)
+case(
+    "ConvInteger",
+    integers(u8, 200, 256, 1, 200, 4, 4),
+    integers(u8, 200, 256, 4, 100, 3, 3),
+    u8(3),
+    u8(1),
+    group=2,
+    pads=[1, 1, 1, 1],
+)
+case(
+    "DequantizeLinear",
+    integers(i8, -99, 99, 3, 10),
+    abs(floats(3, 3)),
+    integers(i8, -9, 9, 3, 3),
+    block_size=4,
+)
+case(
+    "QLinearConv",
+    *QUANTIZED,
+    integers(i8, -60, 60, 3, 4, 3, 3),
+    f32([0.0011, 0.0023, 0.0007]),
+    i8([0, 0, 0]),
+    *REQUANTIZED,
+    i32([500, -7000, 0]),
+)
+case("ms.QLinearAdd", *QUANTIZED, BYTES[0, 0], f32(0.0137), u8(99), *REQUANTIZED)
+case("ms.QLinearMul", *QUANTIZED, BYTES[0, 0], f32(0.0137), u8(99), *REQUANTIZED)
+case("ms.QLinearSigmoid", *QUANTIZED, f32(1 / 256), u8(0))
+case("ms.QLinearLeakyRelu", *QUANTIZED, *REQUANTIZED, alpha=0.2)
+case("ms.QLinearGlobalAveragePool", *QUANTIZED, *REQUANTIZED, channels_last=1)
+case("ms.QLinearAveragePool", *QUANTIZED, *REQUANTIZED, kernel_shape=[2, 2])
+case("ms.QLinearConcat", *REQUANTIZED, *QUANTIZED, BYTES, f32(0.0137), u8(99), axis=1, fed=(2,))
+case(
+    "ms.QGemm",
+    BYTES[0, 0],
+    *QUANTIZED[1:],
+    integers(i8, -60, 60, 3, 6),
+    f32([0.01, 0.02, 0.03]),
+    i8([0, 0, 0]),
+    i32([5, -700, 0]),
+    transB=1,
+    alpha=0.5,
+)
+case(
+    "ms.DynamicQuantizeMatMul",
+    HIDDEN,
+    integers(i8, -60, 60, 32, 3),
+    f32([0.1, 0.2, 0.3]),
+    i8([0, 1, 2]),
+    floats(3),
+)
+case(
+    "ms.MatMulIntegerToFloat",
+    BYTES,
+    integers(i8, -60, 60, 6, 3),
+    f32(0.3),
+    f32(0.2),
+    u8(7),
+    i8(0),
+    floats(3),
+)
+for bits, zero_points in ((4, None), (4, integers(u8, 0, 256, 6, 2)), (4, floats(6, 3)), (8, None)):
+    case(
+        "ms.MatMulNBits",
+        floats(2, 40),
+        integers(u8, 0, 256, 6, 3, 2 * bits),
+        floats(6, 3),
+        zero_points,
+        None,
+        floats(6),
+        K=40,
+        N=6,
+        bits=bits,
+        block_size=16,
+    )
+case(
+    "ms.GatherBlockQuantized",
+    integers(u8, 0, 256, 9, 16),
+    i64([[1, 8]]),
+    floats(9, 2),
+    block_size=16,
+    fed=(1,),
+)
+case(
+    "ms.GatherBlockQuantized",
+    integers(ml_dtypes.int4, -8, 8, 9, 32),
+    i64([[1, 8]]),
+    floats(9, 2),
+    block_size=16,
+    fed=(1,),
+)
+
+# Fused operators
+case("ms.Gelu", HIDDEN)
+case("ms.QuickGelu", HIDDEN)
+case("ms.BiasGelu", HIDDEN, floats(32))
+case("ms.FastGelu", HIDDEN, floats(32))
+case("SimplifiedLayerNormalization", HIDDEN, floats(32), epsilon=1e-3, axis=-1)
+case("ms.SkipLayerNormalization", HIDDEN, hidden(1), *floats(3, 32), outputs=["y", "", "", "sum"])
+case(
+    "ms.SkipSimplifiedLayerNormalization",
+    HIDDEN,
+    hidden(1),
+    floats(32),
+    outputs=["y", "", "", "sum"],
+    epsilon=1e-5,
+)
+case(
+    "ms.EmbedLayerNormalization",
+    integers(i32, 0, 9, 2, 5),
+    PADDING,
+    floats(9, 8),
+    floats(7, 8),
+    floats(2, 8),
+    floats(8),
+    floats(8, seed=1),
+    PADDING,
+    outputs=2,
+    fed=(0, 1, 7),
+)
+case("ms.FusedMatMul", floats(5, 2, 3), floats(2, 4, 3), alpha=0.3, transB=1, transBatchA=1)
+case(
+    "ms.FusedGemm",
+    floats(5, 3),
+    floats(4, 3),
+    floats(4),
+    transB=1,
+    activation="LeakyRelu",
+    activation_alpha=0.3,
+)
+case(
+    "ms.FusedConv",
+    IMAGE,
+    floats(3, 4, 3, 3),
+    floats(3),
+    activation="Clip",
+    activation_params=[0.0, 6.0],
+)
+
+# Attention
+for mask in (None, PADDING, i32([5, 3]), i32([5, 4, 0, 1])):
+    case("ms.Attention", HIDDEN, floats(32, 96) / 6, floats(96), mask, num_heads=2)
+case(
+    "ms.Attention",
+    HIDDEN,
+    floats(32, 96) / 6,
+    floats(96),
+    None,
+    floats(2, 2, 2, 3, 16),
+    num_heads=2,
+    unidirectional=1,
+    outputs=2,
+)
+case(
+    "ms.MultiHeadAttention",
+    HIDDEN,
+    hidden(1),
+    hidden(2),
+    floats(96),
+    PADDING,
+    floats(1, 2, 5, 5),
+    num_heads=2,
+    scale=0.3,
+    fed=(0, 4),
+)
+case(
+    "ms.MultiHeadAttention",
+    HIDDEN,
+    hidden(1),
+    hidden(2),
+    None,
+    None,
+    None,
+    *floats(2, 2, 2, 3, 16),
+    num_heads=2,
+    unidirectional=1,
+    outputs=3,
+)
+case("ms.RotaryEmbedding", HIDDEN, integers(i64, 0, 16, 2, 5), *ANGLES, interleaved=1, fed=(0, 1))
+case("ms.RotaryEmbedding", floats(2, 2, 5, 16), i64([3]), *ANGLES, fed=(0, 1))
+for queries, past, total in ((5, 0, 5), (1, 4, 5), (3, 4, 7), (1, 9, 5)):
+    for extras in ({}, {"do_rotary": 1, "local_window_size": 3, "softcap": 2.0}):
+        case(
+            "ms.GroupQueryAttention",
+            floats(1, queries, 64),
+            *floats(2, 1, queries, 32),
+            *floats(2, 1, 2, past, 16) * (np.arange(past) < total - queries)[:, None],
+            i32([total - 1]),
+            i32(total),
+            *(ANGLES if extras else ()),
+            num_heads=4,
+            kv_num_heads=2,
+            outputs=["y", "key", "value"],
+            fed=(0, 1, 2, 3, 4, 5),
+            **extras,
+        )
+
+
+@pytest.mark.parametrize(("model", "feeds"), CASES)
+def test_operator(model, feeds):
+    assert_matches_reference(model, feeds)
