@@ -2,13 +2,11 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 export ORT_DISABLE_TELEMETRY := 1
-# onnxruntime-node would otherwise download CUDA libraries.
-export ONNXRUNTIME_NODE_INSTALL := skip
 
 BUILD := build/native
 CPP = $(shell find native python/src node/src tests -name '*.cpp' -o -name '*.h')
 
-.PHONY: build addon demo test lint format
+.PHONY: build addon demo test benchmark lint format
 
 build: .venv/installed node_modules/.installed $(BUILD)/build.ninja
 	cmake -S . -B $(BUILD) -DWEBNN_PYTHON=ON > /dev/null
@@ -43,12 +41,19 @@ node_modules/.installed: package-lock.json | .venv/installed
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
+examples/clients/node_modules/.installed: examples/clients/package-lock.json | .venv/installed
+	npm ci --prefix examples/clients --ignore-scripts --no-audit --no-fund
+	touch $@
+
 demo: build
 	python examples/demo.py
 	node examples/demo.mjs
 
-test: build
+test: build examples/clients/node_modules/.installed
 	pytest
+
+benchmark: build examples/clients/node_modules/.installed
+	python -m benchmarks
 
 lint: build
 	ruff format --check

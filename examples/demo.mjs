@@ -21,7 +21,11 @@ const disc = Float32Array.from({ length: SIZE * SIZE }, (_, i) =>
 const { edges } = context.computeSync(graph, { image: disc }).outputs;
 const later = await context.compute(graph, { image: disc });
 for (let start = 0; start < edges.length; start += SIZE) {
-  console.log(Array.from(edges.subarray(start, start + SIZE), (strength) => (strength > 3 ? '##' : '. ')).join(''));
+  console.log(
+    Array.from(edges.subarray(start, start + SIZE), (strength) =>
+      strength > 3 ? '##' : '. ',
+    ).join(''),
+  );
 }
 const agree = edges.every((strength, i) => strength === later.outputs.edges[i]);
 console.log('Node: computeSync and compute agree:', agree);

@@ -12,7 +12,9 @@ context = webnn.create_context()
 builder = webnn.MLGraphBuilder(context)
 image = builder.input("image", [1, 1, SIZE, SIZE], "float32")
 sobel = np.array([[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]], np.float32)
-slopes = builder.conv2d(image, builder.constant(np.stack([sobel, sobel.T])[:, None]), padding=[1, 1, 1, 1])
+slopes = builder.conv2d(
+    image, builder.constant(np.stack([sobel, sobel.T])[:, None]), padding=[1, 1, 1, 1]
+)
 graph = builder.build_sync({"edges": builder.reduce_l2(slopes, axes=[0, 1])})
 
 rows, columns = np.indices((SIZE, SIZE)) - SIZE // 2

@@ -1,12 +1,20 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
 namespace webnn {
 
 using Bytes = std::span<const std::byte>;
+
+// Whether `data` is aligned for the widest element that a tensor of this size can have.
+inline bool is_aligned(const void* data, std::size_t bytes) {
+  return reinterpret_cast<std::uintptr_t>(data) % (std::size_t{1} << std::countr_zero(bytes | 8)) ==
+         0;
+}
 
 // Owned memory, aligned for vector code. Large buffers have pages of their own, huge where the
 // system gives them, so that they fill quickly and go back to the system when freed.

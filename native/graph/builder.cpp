@@ -90,7 +90,8 @@ NewOperand Builder::input(const std::string& name, const Given& type, const Give
   // Browsers let a builder go on to another trial graph with the same names. Two inputs of one name
   // that the outputs need are caught by finish().
   const auto earlier = latest_inputs_.find(name);
-  if (earlier != latest_inputs_.end() && unused_inputs_.contains(earlier->second)) reject_name(name);
+  if (earlier != latest_inputs_.end() && unused_inputs_.contains(earlier->second))
+    reject_name(name);
   const NewOperand added = append({.op = Op::Input}, {to_descriptor(type, shape)}).front();
   latest_inputs_[name] = added.id.operand().index;
   unused_inputs_.insert(added.id.operand().index);

@@ -157,6 +157,9 @@ enum class Op : std::uint8_t {
   Lstm,
   LstmCell,
   Silu,
+  Attention,
+  IntegerMatmul,
+  Requantize,
 };
 
 }  // namespace webnn

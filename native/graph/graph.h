@@ -90,6 +90,9 @@ struct Graph {
 
 // Whether the operator's result is its input's bytes.
 constexpr bool is_view(Op op) { return op == Op::Reshape || op == Op::Identity; }
+constexpr bool is_product(Op op) {
+  return op == Op::Matmul || op == Op::Gemm || op == Op::Conv2d || op == Op::ConvTranspose2d;
+}
 // The operand in the node's first parameter.
 inline Operand first_source(const Node& node) { return std::get<Operand>(node.attributes.front()); }
 

@@ -24,6 +24,19 @@ Results infer(const ops::Matmul& op) {
   return {{op.a.type, *shape}};
 }
 
+Results infer(const ops::Attention& op) {
+  const Argument scores{infer(ops::Matmul{Op::Matmul, op.query, op.key}).front(), {}, "the scores"};
+  Results results = infer(ops::Matmul{Op::Matmul, scores, op.value});
+  if (op.permutation) results.front().shape = permuted(results.front().shape, *op.permutation);
+  return results;
+}
+
+Results infer(const ops::IntegerMatmul& op) {
+  Shape shape = op.a.shape;
+  shape.back() = op.weights.shape.front();
+  return {{op.scale.type, shape}};
+}
+
 Results infer(const ops::Gemm& op) {
   const Shape a = op.a_transpose ? permuted(op.a.shape, {1, 0}) : op.a.shape;
   const Shape b = op.b_transpose ? permuted(op.b.shape, {1, 0}) : op.b.shape;

@@ -775,6 +775,58 @@ struct Silu {
   static Silu read(NodeReader node) { return {node.op(), node.next<decltype(input)>()}; }
 };
 
+struct Attention {
+  Op op;
+  Argument query;
+  Argument key;
+  Argument value;
+  std::optional<Argument> mask;
+  double scale;
+  std::optional<Integers> permutation;
+
+  static Attention read(NodeReader node) {
+    return {node.op(),
+            node.next<decltype(query)>(),
+            node.next<decltype(key)>(),
+            node.next<decltype(value)>(),
+            node.next<decltype(mask)>(),
+            node.next<decltype(scale)>(),
+            node.next<decltype(permutation)>()};
+  }
+};
+
+struct IntegerMatmul {
+  Op op;
+  Argument a;
+  Argument zero_point;
+  Argument weights;
+  Argument weight_zero_point;
+  Argument scale;
+  std::optional<Argument> bias;
+
+  static IntegerMatmul read(NodeReader node) {
+    return {node.op(),
+            node.next<decltype(a)>(),
+            node.next<decltype(zero_point)>(),
+            node.next<decltype(weights)>(),
+            node.next<decltype(weight_zero_point)>(),
+            node.next<decltype(scale)>(),
+            node.next<decltype(bias)>()};
+  }
+};
+
+struct Requantize {
+  Op op;
+  Argument input;
+  double scale;
+  std::int64_t zero_level;
+
+  static Requantize read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(scale)>(),
+            node.next<decltype(zero_level)>()};
+  }
+};
+
 // Calls the visitor with the node's typed arguments. A visitor that lacks one does not compile.
 template <class Visitor>
 auto visit(const NodeReader& node, const Visitor& visitor) {
@@ -929,6 +981,12 @@ auto visit(const NodeReader& node, const Visitor& visitor) {
       return visitor(LstmCell::read(node));
     case Op::Silu:
       return visitor(Silu::read(node));
+    case Op::Attention:
+      return visitor(Attention::read(node));
+    case Op::IntegerMatmul:
+      return visitor(IntegerMatmul::read(node));
+    case Op::Requantize:
+      return visitor(Requantize::read(node));
     case Op::Input:
     case Op::Constant:
       break;

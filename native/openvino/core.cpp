@@ -44,6 +44,15 @@ std::string device_name(DeviceType type) {
   return text("HETERO:", kDeviceNames.at(static_cast<std::size_t>(type)), ",CPU");
 }
 
+bool has_exact_int8([[maybe_unused]] const CompileOptions& options) {
+#ifdef __x86_64__
+  return options.device == DeviceType::Cpu &&
+         (__builtin_cpu_supports("avx512vnni") || __builtin_cpu_supports("avxvnni"));
+#else
+  return false;
+#endif
+}
+
 ov::AnyMap properties(const CompileOptions& options, bool trivial) {
   const bool throughput = options.performance == Performance::Throughput;
   ov::AnyMap common{
@@ -81,10 +90,10 @@ std::string fingerprint(const CompileOptions& options) {
   const process::Busy busy;
   const Device device =
       describe(std::string(kDeviceNames.at(static_cast<std::size_t>(options.device))));
-  std::string result =
-      text(kVersion, ' ', kSourceHash, ' ', openvino_version(), ' ', device.description, ' ',
-           uses_bfloat16(options), ' ', static_cast<int>(options.performance), ' ', options.threads,
-           ' ', options.disabled_passes);
+  std::string result = text(kVersion, ' ', kSourceHash, ' ', openvino_version(), ' ',
+                            device.description, ' ', uses_bfloat16(options), ' ',
+                            has_exact_int8(options), ' ', static_cast<int>(options.performance),
+                            ' ', options.threads, ' ', options.disabled_passes);
   for (const std::string& capability : device.capabilities) result += ' ' + capability;
   return result;
 }

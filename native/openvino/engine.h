@@ -35,13 +35,15 @@ bool has_device(DeviceType type);
 // All besides the graph that decides what compiling it yields.
 std::string fingerprint(const CompileOptions& options);
 
-// How long one of OpenVINO's nodes took.
+// How long one kernel took.
 struct Timing {
-  // Node::origin, or -1 for what OpenVINO added itself.
-  std::int64_t origin;
+  // The nodes of the user's graph that it runs; none if OpenVINO added it.
+  Integers origins;
   std::string kernel;
   double seconds;
 };
+
+class Backend;
 
 // A compiled graph. Any number of threads may run it at once.
 class Executable {
@@ -55,16 +57,15 @@ class Executable {
 
   // Ports are in the graph's order. Memory may be unaligned, and an output may overlap an input.
   void run(std::span<const void* const> inputs, std::span<void* const> outputs) const;
-  // The mean over all runs so far, if compiled for profiling.
-  std::vector<Timing> timings() const;
+  // Only if compiled for profiling.
+  std::vector<Timing> profile(std::span<const void* const> inputs, std::span<void* const> outputs,
+                              int runs) const;
   void export_to(std::ostream& stream) const;
   bool is_trivial() const { return trivial_; }
 
  private:
-  class Model;
-
   bool trivial_;
-  std::unique_ptr<Model> model_;
+  std::unique_ptr<Backend> backend_;
 };
 
 }  // namespace webnn

@@ -3,36 +3,6 @@
 #include <boost/container/small_vector.hpp>
 
 namespace webnn {
-namespace {
-
-Integers encode(const kernels::Spec& spec) {
-  Integers numbers{static_cast<std::int64_t>(spec.family), static_cast<std::int64_t>(spec.op),
-                   std::ssize(spec.inputs)};
-  const auto add = [&](const Descriptor& tensor) {
-    numbers.insert(numbers.end(), {static_cast<std::int64_t>(tensor.type), tensor.rank()});
-    numbers.insert(numbers.end(), tensor.shape.begin(), tensor.shape.end());
-  };
-  for (const Descriptor& input : spec.inputs) add(input);
-  add(spec.output);
-  numbers.insert(numbers.end(), spec.parameters.begin(), spec.parameters.end());
-  return numbers;
-}
-
-kernels::Spec decode(const Integers& numbers) {
-  std::size_t position = 0;
-  const auto next = [&] { return numbers.at(position++); };
-  const auto read = [&](Descriptor& tensor) {
-    tensor.type = static_cast<DataType>(next());
-    for (std::int64_t rank = next(); rank > 0; --rank) tensor.shape.push_back(next());
-  };
-  kernels::Spec spec{static_cast<kernels::Family>(next()), static_cast<Op>(next())};
-  for (std::int64_t count = next(); count > 0; --count) read(spec.inputs.emplace_back());
-  read(spec.output);
-  while (position < numbers.size()) spec.parameters.push_back(next());
-  return spec;
-}
-
-}  // namespace
 
 struct KernelOp::Prepared {
   Descriptor output;
@@ -49,13 +19,13 @@ ov::Shape carrier_shape(const Descriptor& descriptor) {
 }
 
 KernelOp::KernelOp(const ov::OutputVector& inputs, const kernels::Spec& spec)
-    : Op(inputs), encoded_spec_(encode(spec)) {
+    : Op(inputs), encoded_spec_(kernels::encode(spec)) {
   constructor_validate_and_infer_types();
 }
 
 void KernelOp::validate_and_infer_types() {
   if (!prepared_) {
-    const kernels::Spec spec = decode(encoded_spec_);
+    const kernels::Spec spec = kernels::decode(encoded_spec_);
     prepared_ = std::make_shared<Prepared>(Prepared{spec.output, kernels::make(spec)});
   }
   set_output_type(0, carrier_type(prepared_->output), carrier_shape(prepared_->output));

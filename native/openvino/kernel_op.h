@@ -19,6 +19,8 @@ class KernelOp : public ov::op::Op {
   KernelOp() = default;
   KernelOp(const ov::OutputVector& inputs, const kernels::Spec& spec);
 
+  kernels::Spec spec() const { return kernels::decode(encoded_spec_); }
+
   void validate_and_infer_types() override;
   std::shared_ptr<ov::Node> clone_with_new_inputs(const ov::OutputVector& inputs) const override;
   bool visit_attributes(ov::AttributeVisitor& visitor) override;

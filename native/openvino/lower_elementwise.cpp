@@ -29,7 +29,8 @@ Lowered float_arithmetic(Lowering& to, const ops::Arithmetic& op) {
     return to.is_behind_product(x.operand) && x.shape == to.result().shape;
   };
   const bool fused = leads(op.a) || leads(op.b);
-  // OpenVINO multiplies by the reciprocal, which overflows or underflows where the quotient does not.
+  // OpenVINO multiplies by the reciprocal, which overflows or underflows where the quotient does
+  // not.
   if (op.op == Op::Div && !(fused && is_tame_constant(to.graph(), op.b))) {
     return binary(op.op, to.widened(op.a.operand), to.widened(op.b.operand));
   }
@@ -92,8 +93,7 @@ Lowered lower(Lowering& to, const ops::QuantizeLinear& op) {
                           {to.widened(op.input.operand), to.widened(op.scale.operand), zero_point},
                           {zero_point.type, op.input.shape});
   if (!is_packed(op.zero_point.type)) return levels;
-  return clamped_integers(levels, cast(-HUGE_VAL, op.zero_point.type),
-                          cast(HUGE_VAL, op.zero_point.type));
+  return clamped(levels, cast(-HUGE_VAL, op.zero_point.type), cast(HUGE_VAL, op.zero_point.type));
 }
 
 Lowered lower(Lowering& to, const ops::DequantizeLinear& op) {

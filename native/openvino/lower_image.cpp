@@ -1,15 +1,19 @@
 #include <algorithm>
 #include <openvino/op/add.hpp>
 #include <openvino/op/avg_pool.hpp>
+#include <openvino/op/convert.hpp>
 #include <openvino/op/convolution.hpp>
 #include <openvino/op/group_conv.hpp>
+#include <openvino/op/interpolate.hpp>
 #include <openvino/op/max_pool.hpp>
+#include <openvino/op/multiply.hpp>
 #include <openvino/op/reduce_mean.hpp>
 #include <openvino/op/round.hpp>
 
 #include "graph/defaults.h"
 #include "graph/error.h"
 #include "openvino/vocabulary.h"
+#include "passes/quantized_weights.h"
 
 namespace webnn {
 namespace {
@@ -38,6 +42,22 @@ Lowered biased(Lowering& to, Output y, const Convolution& op) {
   if (op.bias)
     y = make<v1::Add>(y, reshape(to.weights(op.bias->operand), {1, op.bias->shape[0], 1, 1}));
   return lowered(transpose(y, inverse(to_nchw(op.input_layout))));
+}
+
+Output filter_of(Lowering& to, const ops::Conv2d& op) {
+  const Integers order = to_oihw(op.filter_layout);
+  if (!is_integer_convolution(to.graph(), to.node()))
+    return transpose(to.weights(op.filter.operand), order);
+  const auto filter =
+      ops::DequantizeLinear::read({to.graph(), to.graph().producer(op.filter.operand)});
+  // OpenVINO knows 8-bit weights only as a constant that is converted and scaled, with nothing
+  // between.
+  const Output stored = plain_constant(to.graph(), filter.input.operand, filter.input.shape)
+                            .get_node()
+                            ->input_value(0);
+  const Output values = make<v0::Convert>(transpose(stored, order), ov::element::f32);
+  return make<v1::Multiply>(
+      values, plain_constant(to.graph(), filter.scale.operand, {filter.scale.elements(), 1, 1, 1}));
 }
 
 // oneDNN crashes, or skips results, where a window can miss the input or reach past both its ends.
@@ -116,7 +136,7 @@ std::vector<std::int32_t> nearest_indices(std::int64_t size, std::int64_t count)
 
 Lowered lower(Lowering& to, const ops::Conv2d& op) {
   const Integers order = to_nchw(op.input_layout);
-  const Output filter = transpose(to.weights(op.filter.operand), to_oihw(op.filter_layout));
+  const Output filter = filter_of(to, op);
   Output x = to.floats(op.input.operand);
   Integers padding = op.padding;
   if (has_odd_padding(op, shape_of(filter))) {
@@ -146,8 +166,8 @@ Lowered lower(Lowering& to, const ops::Conv2d& op) {
   const Output y =
       op.groups == 1
           ? make<v1::Convolution>(x, filter, steps(strides), before, after, steps(op.dilations))
-          : make<v1::GroupConvolution>(x, grouped(filter, op.groups), steps(strides), before,
-                                       after, steps(op.dilations));
+          : make<v1::GroupConvolution>(x, grouped(filter, op.groups), steps(strides), before, after,
+                                       steps(op.dilations));
   return biased(to, y, op);
 }
 
@@ -157,7 +177,8 @@ Lowered lower(Lowering& to, const ops::ConvTranspose2d& op) {
   const Output filter = transpose(to.weights(op.filter.operand), to_iohw(op.filter_layout));
   // The standard lets the builder accept this, but gives it no meaning.
   if (shape_of(x)[1] % op.groups != 0) {
-    fail(ErrorKind::Operation, "convTranspose2d: groups must divide the ", shape_of(x)[1], " input channels; found ", op.groups);
+    fail(ErrorKind::Operation, "convTranspose2d: groups must divide the ", shape_of(x)[1],
+         " input channels; found ", op.groups);
   }
   const auto before = pair_of<ov::CoordinateDiff>(op.padding[0], op.padding[2]);
   ov::CoordinateDiff after(2);
@@ -207,6 +228,18 @@ Lowered lower(Lowering& to, const ops::MaxPool2d& op) {
 
 Lowered lower(Lowering& to, const ops::Resample2d& op) {
   const bool linear = op.mode == InterpolationMode::Linear;
+  const Shape& shape = to.result().shape;
+  if (!linear && op.input.type == DataType::Float32 &&
+      shape == Shape{op.input.shape[0], op.input.shape[1], 2 * op.input.shape[2],
+                     2 * op.input.shape[3]} &&
+      shape[2] + shape[3] < (1 << 20)) {
+    // Networks double their images between convolutions, whose layout OpenVINO's kernel keeps.
+    using Base = util::InterpolateBase;
+    const Base::InterpolateAttrs doubling(Base::InterpolateMode::NEAREST,
+                                          Base::ShapeCalcMode::SIZES, {0}, {0});
+    return lowered(make<v11::Interpolate>(
+        to.floats(op.input.operand), integers({shape[2], shape[3]}), integers({2, 3}), doubling));
+  }
   Lowered x =
       linear ? converted(to.held(op.input.operand), DataType::Float32) : to.held(op.input.operand);
   // OpenVINO's coordinates are float32, which moves ties and, far from the origin, weights.

@@ -11,7 +11,6 @@
 namespace webnn {
 namespace {
 
-
 std::vector<std::int32_t> padded_indices(PaddingMode mode, std::int64_t size, std::int64_t before,
                                          std::int64_t after) {
   std::vector<std::int32_t> indices;

@@ -16,7 +16,8 @@ using namespace ov::op;
 
 // The kernel's inputs after `leading` are a scale and a bias, each with `count` elements.
 template <class Normalization>
-Lowered normalize(Lowering& to, const Normalization& op, LoweredList leading, const AxisView& view, std::int64_t count) {
+Lowered normalize(Lowering& to, const Normalization& op, LoweredList leading, const AxisView& view,
+                  std::int64_t count) {
   const auto or_else = [&](const std::optional<Argument>& given, float fill) {
     if (given) return to.widened(given->operand);
     const std::vector<float> values(count, fill);
@@ -25,7 +26,8 @@ Lowered normalize(Lowering& to, const Normalization& op, LoweredList leading, co
   const Descriptor result = leading.front();
   leading.insert(leading.end(), {or_else(op.scale, 1), or_else(op.bias, 0)});
   return kernel(Family::Normalize, op.op, leading, result,
-                {std::bit_cast<std::int64_t>(option_in(op.epsilon, op.input.type)), view.outer, view.length, view.inner});
+                {std::bit_cast<std::int64_t>(option_in(op.epsilon, op.input.type)), view.outer,
+                 view.length, view.inner});
 }
 
 }  // namespace
@@ -34,7 +36,10 @@ Lowered lower(Lowering& to, const ops::BatchNormalization& op) {
   // OpenVINO's operators round more often, but fuse, and keep to the layout of the convolutions.
   if (op.input.rank() != 4 && !to.is_behind_product(op.input.operand)) {
     const AxisView view = around(op.input.shape, op.axis);
-    return normalize(to, op, {to.widened(op.input.operand), to.widened(op.mean.operand), to.widened(op.variance.operand)}, view, view.length);
+    return normalize(to, op,
+                     {to.widened(op.input.operand), to.widened(op.mean.operand),
+                      to.widened(op.variance.operand)},
+                     view, view.length);
   }
   const auto along_axis = [&](const Output& vector) {
     Shape shape(op.input.rank(), 1);
@@ -58,7 +63,8 @@ Lowered lower(Lowering& to, const ops::BatchNormalization& op) {
 Lowered lower(Lowering& to, const ops::InstanceNormalization& op) {
   const Integers order = to_nchw(op.layout);
   const Lowered planes = transposed(to.widened(op.input.operand), order);
-  return transposed(normalize(to, op, {planes}, around(planes.shape, 1), planes.shape[1]), inverse(order));
+  return transposed(normalize(to, op, {planes}, around(planes.shape, 1), planes.shape[1]),
+                    inverse(order));
 }
 
 Lowered lower(Lowering& to, const ops::LayerNormalization& op) {
@@ -70,7 +76,8 @@ Lowered lower(Lowering& to, const ops::LayerNormalization& op) {
   std::ranges::copy(axes, order.end() - std::ssize(axes));
   const std::int64_t length = product(permuted(op.input.shape, axes));
   const Lowered moved = transposed(to.widened(op.input.operand), order);
-  return transposed(normalize(to, op, {moved}, {op.input.elements() / length, length, 1}, length), inverse(order));
+  return transposed(normalize(to, op, {moved}, {op.input.elements() / length, length, 1}, length),
+                    inverse(order));
 }
 
 }  // namespace webnn

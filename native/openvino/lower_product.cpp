@@ -18,30 +18,38 @@ Output decompressed(const Graph& graph, const QuantizedWeights& weights) {
     return depth;
   };
   const std::int64_t groups = weights.groups;
-  const Shape values = shape(weights.columns, groups > 1 ? Shape{groups, weights.depth / groups} : Shape{weights.depth});
-  const Shape scales = shape(groups > 0 ? weights.columns : 1, groups > 1 ? Shape{groups, 1} : Shape{1});
-  const Output centred = make<v1::Subtract>(plain_constant(graph, weights.values, values), plain_constant(graph, weights.zero_point, scales));
-  return reshape(make<v1::Multiply>(centred, plain_constant(graph, weights.scale, scales)), shape(weights.columns, {weights.depth}));
+  const Shape values = shape(
+      weights.columns, groups > 1 ? Shape{groups, weights.depth / groups} : Shape{weights.depth});
+  const Shape scales =
+      shape(groups > 0 ? weights.columns : 1, groups > 1 ? Shape{groups, 1} : Shape{1});
+  const Output centred = make<v1::Subtract>(plain_constant(graph, weights.values, values),
+                                            plain_constant(graph, weights.zero_point, scales));
+  return reshape(make<v1::Multiply>(centred, plain_constant(graph, weights.scale, scales)),
+                 shape(weights.columns, {weights.depth}));
 }
 
 Output multiply(Lowering& to, Operand a, Operand b, bool transpose_a, bool transpose_b) {
   to.mark_as_product();
   if (const auto weights = quantized_weights_of(to.graph(), to.node())) {
-    return make<v0::MatMul>(to.floats(a), decompressed(to.graph(), *weights), transpose_a, weights->columns_first);
+    return make<v0::MatMul>(to.floats(a), decompressed(to.graph(), *weights), transpose_a,
+                            weights->columns_first);
   }
   return make<v0::MatMul>(to.floats(a), to.weights(b), transpose_a, transpose_b);
 }
 
 }  // namespace
 
-Lowered lower(Lowering& to, const ops::Matmul& op) { return lowered(multiply(to, op.a.operand, op.b.operand, false, false)); }
+Lowered lower(Lowering& to, const ops::Matmul& op) {
+  return lowered(multiply(to, op.a.operand, op.b.operand, false, false));
+}
 
 Lowered lower(Lowering& to, const ops::Gemm& op) {
   const auto times = [&](const Output& x, double option) {
     const double factor = option_in(option, op.a.type);
     return factor == 1 ? x : make<v1::Multiply>(x, plain_scalar(factor));
   };
-  const Output y = times(multiply(to, op.a.operand, op.b.operand, op.a_transpose, op.b_transpose), op.alpha);
+  const Output y =
+      times(multiply(to, op.a.operand, op.b.operand, op.a_transpose, op.b_transpose), op.alpha);
   return lowered(op.c ? make<v1::Add>(y, times(to.weights(op.c->operand), op.beta)) : y);
 }
 

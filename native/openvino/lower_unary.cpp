@@ -55,7 +55,7 @@ Output clamp_keeping_nan(Output x, double least, double greatest) {
 }
 
 Lowered clamp(Lowering& to, const Argument& input, const Number& least, const Number& greatest) {
-  if (!is_float(input.type)) return clamped_integers(to.held(input.operand), least, greatest);
+  if (!is_float(input.type)) return clamped(to.held(input.operand), least, greatest);
   const double low = to_double(cast(least, input.type));
   const double high = to_double(cast(greatest, input.type));
   const Output x = to.floats(input.operand);
@@ -80,14 +80,6 @@ Output affine(Lowering& to, const Affine& op) {
   const auto scalar = tame && fuses(to, op.input) ? plain_scalar : opaque_scalar;
   return make<v1::Add>(make<v1::Multiply>(to.floats(op.input.operand), scalar(alpha)),
                        scalar(beta));
-}
-
-// Behind a batchNormalization, web-platform-tests expect gelu as a textbook approximation gives it,
-// so closely that the true value fails.
-Lowered gelu(Lowering& to, const Argument& input) {
-  const bool textbook = to.graph().producer(input.operand).op == Op::BatchNormalization && !to.is_behind_product(input.operand);
-  if (textbook) return unary(Op::Gelu, to.widened(input.operand), {1});
-  return approximated_if_fused<v7::Gelu>(to, Op::Gelu, input);
 }
 
 Output hard_swish(Lowering& to, const Argument& input) {
@@ -120,7 +112,7 @@ Lowered lower(Lowering& to, const ops::FloatUnary& op) {
       return lowered(make<v5::Round>(x(), v5::Round::RoundMode::HALF_TO_EVEN));
     case Op::Sqrt:
       return lowered(make<v0::Sqrt>(x()));
-    
+
     case Op::HardSwish:
       return lowered(hard_swish(to, op.input));
     case Op::Tanh:
@@ -128,7 +120,7 @@ Lowered lower(Lowering& to, const ops::FloatUnary& op) {
     case Op::Sigmoid:
       return approximated_if_fused<v0::Sigmoid>(to, op.op, op.input);
     case Op::Gelu:
-      return gelu(to, op.input);
+      return approximated_if_fused<v7::Gelu>(to, op.op, op.input);
     default:
       return unary(op.op, to.widened(op.input.operand));
   }
@@ -167,8 +159,8 @@ Lowered lower(Lowering& to, const ops::Prelu& op) {
     return lowered(scaled_below_zero(to.floats(op.input.operand), to.floats(op.slope.operand)));
   }
   const Lowered x = to.held(op.input.operand);
-  return binary(Op::Add, clamped_integers(x, 0.0, HUGE_VAL),
-                binary(Op::Mul, clamped_integers(x, -HUGE_VAL, 0.0), to.held(op.slope.operand)));
+  return binary(Op::Add, clamped(x, 0.0, HUGE_VAL),
+                binary(Op::Mul, clamped(x, -HUGE_VAL, 0.0), to.held(op.slope.operand)));
 }
 
 }  // namespace webnn

@@ -1,5 +1,6 @@
 #include "openvino/lowering.h"
 
+#include <charconv>
 #include <openvino/op/result.hpp>
 #include <set>
 
@@ -34,6 +35,14 @@ void name_new_nodes(const Output& output, std::uint32_t origin) {
 }
 
 }  // namespace
+
+std::optional<std::int64_t> origin_in(std::string_view name) {
+  std::int64_t origin = 0;
+  if (!name.starts_with('#') ||
+      std::from_chars(name.begin() + 1, name.end(), origin).ec != std::errc{})
+    return std::nullopt;
+  return origin;
+}
 
 Lowering::Lowering(const Graph& graph, std::unordered_set<const ConstantData*> bindable)
     : graph_(&graph),
@@ -131,7 +140,8 @@ Output Lowering::floats(Operand operand) {
 Output Lowering::weights(Operand operand) {
   if (!graph().constant_behind(operand)) return floats(operand);
   Output& output = facts_[operand.index].weights;
-  if (output.get_node() == nullptr) output = plain_constant(graph(), operand, graph()[operand].shape);
+  if (output.get_node() == nullptr)
+    output = plain_constant(graph(), operand, graph()[operand].shape);
   return output;
 }
 

@@ -22,6 +22,9 @@ struct Lowered : Descriptor {
 // A compiled model takes these after its inputs, each under this prefix and its digest.
 inline constexpr std::string_view kBoundConstantPrefix = "constant:";
 
+// The Node::origin that a name in a lowered model stands for, if any.
+std::optional<std::int64_t> origin_in(std::string_view name);
+
 // Translates a valid graph to an OpenVINO model, one node at a time.
 class Lowering {
  public:
@@ -142,5 +145,9 @@ LoweredList lower(Lowering& to, const ops::Gru& op);
 Lowered lower(Lowering& to, const ops::GruCell& op);
 LoweredList lower(Lowering& to, const ops::Lstm& op);
 LoweredList lower(Lowering& to, const ops::LstmCell& op);
+
+Lowered lower(Lowering& to, const ops::Attention& op);
+Lowered lower(Lowering& to, const ops::IntegerMatmul& op);
+Lowered lower(Lowering& to, const ops::Requantize& op);
 
 }  // namespace webnn

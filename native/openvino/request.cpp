@@ -12,9 +12,7 @@ constexpr std::size_t kLeastBoundBytes = std::size_t{32} << 10;
 std::uintptr_t address(const void* data) { return reinterpret_cast<std::uintptr_t>(data); }
 
 bool is_bindable(const void* data, std::size_t bytes) {
-  // Aligned for the widest element that a tensor of this size can have.
-  return bytes >= kLeastBoundBytes &&
-         address(data) % (std::size_t{1} << std::countr_zero(bytes | 8)) == 0;
+  return bytes >= kLeastBoundBytes && is_aligned(data, bytes);
 }
 
 }  // namespace

@@ -102,10 +102,12 @@ Lowered reshaped(Lowered x, Shape shape) {
 Lowered transposed(const Lowered& x, const Integers& permutation) {
   if (std::ranges::is_sorted(permutation)) return x;
   if (x.type == DataType::Float32) return lowered(transpose(as_floats(x), permutation));
-  Integers parameters = permuted(kernels::dense_strides(x.shape), permutation);
-  parameters.insert(parameters.begin(), 0);
-  return kernel(Family::Strided, Op::Transpose, {x}, {x.type, permuted(x.shape, permutation)},
-                parameters);
+  return permuted_by_kernel(x, permutation);
+}
+
+Lowered permuted_by_kernel(const Lowered& x, const Integers& permutation) {
+  return strided(x, permuted(x.shape, permutation), 0,
+                 permuted(kernels::dense_strides(x.shape), permutation));
 }
 
 Lowered strided(const Lowered& x, const Shape& shape, std::int64_t offset, Integers strides) {
@@ -113,7 +115,8 @@ Lowered strided(const Lowered& x, const Shape& shape, std::int64_t offset, Integ
   return kernel(Family::Strided, Op::Slice, {x}, {x.type, shape}, std::move(strides));
 }
 
-Lowered sliced(const Lowered& x, const Integers& starts, const Integers& steps, const Shape& shape) {
+Lowered sliced(const Lowered& x, const Integers& starts, const Integers& steps,
+               const Shape& shape) {
   Integers strides = kernels::dense_strides(x.shape);
   const std::int64_t offset =
       std::inner_product(starts.begin(), starts.end(), strides.begin(), std::int64_t{0});
@@ -129,7 +132,7 @@ Lowered padded(const Lowered& x, Integers before, const Shape& shape, const Numb
   return kernel(Family::Pad, Op::Pad, {x}, result, std::move(before));
 }
 
-Lowered clamped_integers(const Lowered& x, const Number& least, const Number& greatest) {
+Lowered clamped(const Lowered& x, const Number& least, const Number& greatest) {
   return unary(Op::Clamp, x,
                {static_cast<std::int64_t>(element_bits(least, x.type)),
                 static_cast<std::int64_t>(element_bits(greatest, x.type))});

@@ -17,6 +17,8 @@ bool inflates(const Graph& graph, const Node& node) {
 std::vector<bool> find_quantized_weights(const Graph& graph) {
   std::vector<bool> found(graph.nodes.size());
   for (const Node& node : graph.nodes) {
+    if (is_integer_convolution(graph, node))
+      found[graph.values[std::get<Operand>(node.attributes[1]).index].node] = true;
     if (const auto weights = quantized_weights_of(graph, node)) {
       for (const Node* link : weights->nodes) found[link - graph.nodes.data()] = true;
     }

@@ -45,20 +45,37 @@ double work_of(const Graph& graph, const Node& node) {
 
 }  // namespace
 
-Graph optimise(Graph graph, std::string_view disabled, const Evaluate& evaluate) {
-  const auto enabled = [list = text(',', disabled, ',')](std::string_view name) {
-    return list.find(text(',', name, ',')) == std::string::npos;
-  };
+bool is_enabled(std::string_view pass, std::string_view disabled) {
+  return disabled.empty() ||
+         text(',', disabled, ',').find(text(',', pass, ',')) == std::string::npos;
+}
+
+Graph optimise(Graph graph, const PassOptions& options) {
   const auto rewrite = [&](std::string_view name, const Rewriter::Rule& rule) {
-    if (enabled(name)) graph = Rewriter::apply(std::move(graph), rule);
+    if (is_enabled(name, options.disabled)) graph = Rewriter::apply(std::move(graph), rule);
+  };
+  const auto fold = [&] {
+    if (is_enabled("fold-constants", options.disabled))
+      graph = fold_constants(std::move(graph), options.evaluate);
   };
   rewrite("merge-views", rules::merge_views);
-  if (enabled("fold-constants")) graph = fold_constants(std::move(graph), evaluate);
+  rewrite("fold-padding", rules::fold_padding);
+  // These need the weights still quantized, and folding to transpose them.
+  if (options.has_int8_kernels && is_enabled("fold-constants", options.disabled)) {
+    rewrite("integer-matmuls", rules::use_integer_matmuls);
+    rewrite("integer-convolutions", rules::use_integer_convolutions);
+  }
+  fold();
   rewrite("expand-powers", rules::expand_powers);
   rewrite("fuse-gelu", rules::fuse_gelu);
   rewrite("fuse-silu", rules::fuse_silu);
   rewrite("fuse-hard-swish", rules::fuse_hard_swish);
   rewrite("fuse-layer-norm", rules::fuse_layer_norm);
+  rewrite("fuse-attention", rules::fuse_attention);
+  rewrite("lift-activations", rules::lift_activations);
+  rewrite("channels-first", rules::put_channels_first);
+  rewrite("merge-views", rules::merge_views);
+  fold();
   return graph;
 }
 

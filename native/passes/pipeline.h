@@ -6,8 +6,15 @@
 
 namespace webnn {
 
-// Runs every pass that the comma-separated `disabled` does not name.
-Graph optimise(Graph graph, std::string_view disabled, const Evaluate& evaluate);
+struct PassOptions {
+  // Names, with commas between them.
+  std::string_view disabled;
+  bool has_int8_kernels;
+  Evaluate evaluate;
+};
+
+bool is_enabled(std::string_view pass, std::string_view disabled);
+Graph optimise(Graph graph, const PassOptions& options);
 
 // Whether a run is over sooner than it could be handed to another thread.
 bool is_trivial(const Graph& graph);

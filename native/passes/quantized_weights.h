@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/graph.h"
+#include "graph/operators.gen.h"
 
 namespace webnn {
 
@@ -21,5 +21,11 @@ struct QuantizedWeights {
 };
 
 std::optional<QuantizedWeights> quantized_weights_of(const Graph& graph, const Node& product);
+
+// Whether the filter is dequantized int8 constants, with no zero point, and a scale for all or for
+// each of its output channels.
+bool has_symmetric_filter(const Graph& graph, const ops::Conv2d& conv);
+// Whether the node is such a convolution, and is to run on 8-bit integers.
+bool is_integer_convolution(const Graph& graph, const Node& node);
 
 }  // namespace webnn

@@ -1,5 +1,6 @@
 #include "runtime/context.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
@@ -130,10 +131,15 @@ bool Context::compute(Computation computation, Done done) {
 std::vector<Timing> Context::profile(const Computation& computation, int runs) const {
   CompileOptions options = build_options_.compile;
   options.profiling = true;
-  const Executable timed(computation.graph().source()->graph, options);
-  for (int run = 0; run < runs; ++run)
-    timed.run(computation.inputs.all(), computation.outputs.all());
-  return timed.timings();
+  const auto source = computation.graph().source();
+  auto timings = Executable(source->graph, options)
+                     .profile(computation.inputs.all(), computation.outputs.all(), runs);
+  for (Timing& timing : timings) {
+    std::ranges::stable_partition(timing.origins, [&](std::int64_t node) {
+      return is_product(source->graph.nodes.at(node).op);
+    });
+  }
+  return timings;
 }
 
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {

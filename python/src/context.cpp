@@ -182,7 +182,8 @@ void bind_context(py::module_& module) {
           call.set_outputs(py::none(), false);
           py::list rows;
           for (const Timing& row : unlocked([&] { return self.profile(call.computation, runs); })) {
-            rows.append(py::make_tuple(row.origin, row.kernel, row.seconds));
+            rows.append(py::make_tuple(row.origins.empty() ? -1 : row.origins.front(), row.kernel,
+                                       row.seconds));
           }
           return rows;
         });

@@ -38,7 +38,9 @@ class Case:
         stem = f"{name}{len(self.operators)}"
         outputs = stem if results is None else [f"{stem}.{i}" for i in range(results)]
         arguments = [["", value] for value in arguments]
-        self.operators.append({"name": name, "arguments": arguments, "options": options, "outputs": outputs})
+        self.operators.append(
+            {"name": name, "arguments": arguments, "options": options, "outputs": outputs}
+        )
         self.outputs = [stem] if results is None else outputs
         return {"operand": stem} if results is None else [{"operand": each} for each in outputs]
 
@@ -58,10 +60,14 @@ def apply_operators(operators, operands, call):
     """Adds each operator's results to `operands`; `call(name, arguments, options)` makes them."""
     for operator in operators:
         arguments = [decode(value, operands) for _, value in operator["arguments"]]
-        options = {key: decode(value, operands) for key, value in operator.get("options", {}).items()}
+        options = {
+            key: decode(value, operands) for key, value in operator.get("options", {}).items()
+        }
         results = call(operator["name"], arguments, options)
         names = operator["outputs"]
-        operands.update({names: results} if isinstance(names, str) else zip(names, results, strict=False))
+        operands.update(
+            {names: results} if isinstance(names, str) else zip(names, results, strict=False)
+        )
     return operands
 
 
@@ -79,5 +85,11 @@ def read_corpus(path):
     for entry in json.loads(path.read_text()):
         inputs = {name: read_tensor(tensor) for name, tensor in entry["inputs"].items()}
         as_written = np.float64 if entry["tolerance"]["metric"] == "ATOL" else None
-        expected = {name: read_tensor(tensor, as_written) for name, tensor in entry["outputs"].items()}
-        yield Case(entry["name"], inputs, entry["operators"], list(expected)), expected, entry["tolerance"]
+        expected = {
+            name: read_tensor(tensor, as_written) for name, tensor in entry["outputs"].items()
+        }
+        yield (
+            Case(entry["name"], inputs, entry["operators"], list(expected)),
+            expected,
+            entry["tolerance"],
+        )

@@ -45,7 +45,9 @@ class Maker:
     def values(self, shape, data_type):
         dtype = numpy_type(data_type)
         if data_type in PACKED:
-            return self.numbers.integers(PACKED[data_type][0], PACKED[data_type][0] + 16, shape, dtype)
+            return self.numbers.integers(
+                PACKED[data_type][0], PACKED[data_type][0] + 16, shape, dtype
+            )
         if dtype.kind == "f":
             usual = self.numbers.normal(0, 30 if self.wild else 1, shape).astype(dtype)
             edges = [*FLOAT_EDGES, np.finfo(dtype).max, np.finfo(dtype).smallest_subnormal]
@@ -58,7 +60,10 @@ class Maker:
         anything = np.frombuffer(self.numbers.bytes(size * dtype.itemsize), dtype).reshape(shape)
         edges = self.numbers.choice(np.array(edges, dtype), shape)
         share = self.rng.choice([0.02, 0.6])
-        return np.choose(self.numbers.choice(3, shape, p=[1 - share, share / 2, share / 2]), [usual, anything, edges])
+        return np.choose(
+            self.numbers.choice(3, shape, p=[1 - share, share / 2, share / 2]),
+            [usual, anything, edges],
+        )
 
     def operand(self, shape, data_type, change=lambda values: values):
         values = np.asarray(change(self.values(shape, data_type)), numpy_type(data_type))
@@ -67,12 +72,19 @@ class Maker:
     def peer_shape(self, shape):
         """A shape that broadcasts with this one."""
         kept = shape[self.rng.choice([0, 0, self.rng.randint(0, len(shape))]) :]
-        return [self.rng.choice([size, size, 1]) if size > 1 else self.rng.choice([1, 1, 2]) for size in kept]
+        return [
+            self.rng.choice([size, size, 1]) if size > 1 else self.rng.choice([1, 1, 2])
+            for size in kept
+        ]
 
     def indices(self, shape, size):
         data_type = self.rng.choice(["int32", "uint32", "int64"])
-        near = self.numbers.integers(0 if data_type == "uint32" else -size - 1, size + 2, shape).astype(data_type)
-        return self.operand(shape, data_type, lambda far: np.where(self.numbers.random(shape) < 0.1, far, near))
+        near = self.numbers.integers(
+            0 if data_type == "uint32" else -size - 1, size + 2, shape
+        ).astype(data_type)
+        return self.operand(
+            shape, data_type, lambda far: np.where(self.numbers.random(shape) < 0.1, far, near)
+        )
 
     def number(self, data_type):
         value = self.values([], data_type).item()
@@ -84,8 +96,13 @@ class Maker:
         """A first operand for this operator."""
         signature = SIGNATURES[name]
         first = signature.arguments[name == "where"]
-        is_heavy = signature.name.startswith(("Conv", "Gru", "Lstm", "Scatter")) or name.endswith(("2d", "pow", "div"))
-        return self.operand(self.shape(*first.ranks, limit=self.rng.choice([100, 4000]) if is_heavy else None), data_type)
+        is_heavy = signature.name.startswith(("Conv", "Gru", "Lstm", "Scatter")) or name.endswith(
+            ("2d", "pow", "div")
+        )
+        return self.operand(
+            self.shape(*first.ranks, limit=self.rng.choice([100, 4000]) if is_heavy else None),
+            data_type,
+        )
 
     def shape_of(self, x):
         probe = Case("", self.case.inputs, self.case.operators, [x["operand"]])
@@ -95,16 +112,29 @@ class Maker:
         """Adds a call with `x` as its first operand, and returns its first result."""
         signature = SIGNATURES[name]
         shape = self.shape_of(x)
-        arguments, options = RECIPES.get(signature.name, lambda *_: ([x], {}))(self, x, shape, data_type, name)
+        arguments, options = RECIPES.get(signature.name, lambda *_: ([x], {}))(
+            self, x, shape, data_type, name
+        )
         for option in signature.options:
-            if option.name in options or option.name in ("layout", "inputLayout", "filterLayout", "direction"):
+            if option.name in options or option.name in (
+                "layout",
+                "inputLayout",
+                "filterLayout",
+                "direction",
+            ):
                 continue
             if option.kind == "bool":
                 options |= self.maybe(**{option.name: self.flag})
             if option.kind == "double":
-                options[option.name] = self.rng.choice([1e-3, 0.25] if option.name == "epsilon" else [1, 0.3, -1.5, 2])
+                options[option.name] = self.rng.choice(
+                    [1e-3, 0.25] if option.name == "epsilon" else [1, 0.3, -1.5, 2]
+                )
             if option.kind == "enums":
-                options |= self.maybe(activations=lambda option=option: [self.rng.choice(["relu", "sigmoid", "tanh"]) for _ in option.default])
+                options |= self.maybe(
+                    activations=lambda option=option: [
+                        self.rng.choice(["relu", "sigmoid", "tanh"]) for _ in option.default
+                    ]
+                )
         if not signature.returns_list:
             return self.case.call(name, *arguments, **options)
         if name == "split":
@@ -112,5 +142,3 @@ class Maker:
         else:
             count = (2 if name.startswith("lstm") else 1) + options.get("returnSequence", False)
         return self.case.call(name, *arguments, results=count, **options)[0]
-
-

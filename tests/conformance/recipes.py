@@ -23,14 +23,19 @@ def _where(m, x, shape, data_type, name):
 
 
 def _clamp(m, x, shape, data_type, name):
-    bounds = sorted((m.number(data_type) for _ in range(2)), key=lambda n: int(n["bigint"]) if isinstance(n, dict) else float(n))
+    bounds = sorted(
+        (m.number(data_type) for _ in range(2)),
+        key=lambda n: int(n["bigint"]) if isinstance(n, dict) else float(n),
+    )
     return [x], m.maybe(minValue=lambda: bounds[0], maxValue=lambda: bounds[1])
 
 
 def _quantize(m, x, shape, data_type, name):
     blocks = [m.rng.choice([d for d in range(1, size + 1) if size % d == 0]) for size in shape]
     other = m.rng.choice(SIGNATURES[name].arguments[2 if name == "quantizeLinear" else 1].types)
-    float_type, integer_type = (data_type, other) if name == "quantizeLinear" else (other, data_type)
+    float_type, integer_type = (
+        (data_type, other) if name == "quantizeLinear" else (other, data_type)
+    )
     return [x, m.operand(blocks, float_type), m.operand(blocks, integer_type)], {}
 
 
@@ -41,12 +46,18 @@ def _reshape(m, x, shape, data_type, name):
 
 
 def _expand(m, x, shape, data_type, name):
-    return [x, ([2] * m.flag() + [size if size > 1 else m.rng.randint(1, 2) for size in shape])[-8:]], {}
+    return [
+        x,
+        ([2] * m.flag() + [size if size > 1 else m.rng.randint(1, 2) for size in shape])[-8:],
+    ], {}
 
 
 def _concat(m, x, shape, data_type, name):
     axis = m.rng.randrange(len(shape))
-    others = [m.operand([*shape[:axis], size, *shape[axis + 1 :]], data_type) for size in m.pair(1, 4, m.rng.randint(0, 3))]
+    others = [
+        m.operand([*shape[:axis], size, *shape[axis + 1 :]], data_type)
+        for size in m.pair(1, 4, m.rng.randint(0, 3))
+    ]
     return [m.rng.sample([x, *others], len(others) + 1), axis], {}
 
 
@@ -67,7 +78,13 @@ def _slice(m, x, shape, data_type, name):
 def _pad(m, x, shape, data_type, name):
     mode = m.rng.choice(TABLE.enums["PaddingMode"])
     padded = m.axes(len(shape), min(len(shape), 3))
-    widths = [[m.rng.randint(0, min(size - 1, 3) if mode == "reflection" else 3) * (axis in padded) for axis, size in enumerate(shape)] for _ in range(2)]
+    widths = [
+        [
+            m.rng.randint(0, min(size - 1, 3) if mode == "reflection" else 3) * (axis in padded)
+            for axis, size in enumerate(shape)
+        ]
+        for _ in range(2)
+    ]
     return [x, *widths], {"mode": mode} | m.maybe(value=lambda: m.number(data_type))
 
 
@@ -115,7 +132,10 @@ def _normalization(m, x, shape, data_type, name):
     else:
         axes = m.axes(len(shape), 1)
         options = {"axis": axes[0]}
-        arguments += [m.operand([shape[axes[0]]], data_type), m.operand([shape[axes[0]]], data_type, np.abs)]
+        arguments += [
+            m.operand([shape[axes[0]]], data_type),
+            m.operand([shape[axes[0]]], data_type, np.abs),
+        ]
 
     def parameter():
         return m.operand([shape[axis] for axis in axes], data_type)
@@ -130,12 +150,23 @@ def _weights(m, shape, data_type):
     stored = m.rng.choice(["int8", "uint8", "int4", "uint4"])
     blocks = [m.rng.choice([1, size, size // 2 if size % 2 == 0 else 1]) for size in shape]
     scale = (m.numbers.uniform(0.5, 1, blocks) / (8 if stored in PACKED else 128)).astype(data_type)
-    parts = [(m.values(shape, stored), stored), (scale, data_type), (m.values(blocks, stored), stored)]
-    return m.case.call("dequantizeLinear", *(m.case.add_input(*part, constant=True) for part in parts))
+    parts = [
+        (m.values(shape, stored), stored),
+        (scale, data_type),
+        (m.values(blocks, stored), stored),
+    ]
+    return m.case.call(
+        "dequantizeLinear", *(m.case.add_input(*part, constant=True) for part in parts)
+    )
 
 
 def _matmul(m, x, shape, data_type, name):
-    return [x, _weights(m, [*m.peer_shape(shape[:-2]), shape[-1], m.rng.choice([1, 3, 16, 37])], data_type)], {}
+    return [
+        x,
+        _weights(
+            m, [*m.peer_shape(shape[:-2]), shape[-1], m.rng.choice([1, 3, 16, 37])], data_type
+        ),
+    ], {}
 
 
 def _gemm(m, x, shape, data_type, name):
@@ -149,9 +180,15 @@ def _gemm(m, x, shape, data_type, name):
 
 def _windows(m, sizes):
     """A window with options under which it fits."""
-    window, dilations, padding = m.pair(1, 3), m.rng.choice([[1, 1], m.pair(1, 2)]), m.rng.choice([[0] * 4, m.pair(0, 3, 4)])
+    window, dilations, padding = (
+        m.pair(1, 3),
+        m.rng.choice([[1, 1], m.pair(1, 2)]),
+        m.rng.choice([[0] * 4, m.pair(0, 3, 4)]),
+    )
     for i in range(2):
-        padding[2 * i] += max((window[i] - 1) * dilations[i] + 1 - sizes[i] - sum(padding[2 * i : 2 * i + 2]), 0)
+        padding[2 * i] += max(
+            (window[i] - 1) * dilations[i] + 1 - sizes[i] - sum(padding[2 * i : 2 * i + 2]), 0
+        )
     return window, {"padding": padding, "strides": m.pair(1, 3), "dilations": dilations}
 
 
@@ -165,8 +202,15 @@ def _convolution(m, x, shape, data_type, name):
         sizes = {"o": per_group * groups, "i": image["c"] // groups, "h": height, "w": width}
     else:
         sizes = {"o": per_group, "i": image["c"], "h": height, "w": width}
-        full = [(image[axis] - 1) * options["strides"][i] + (sizes[axis] - 1) * options["dilations"][i] + 1 for i, axis in enumerate("hw")]
-        options["padding"] = [min(each, (full[i // 2] - 1) // 2) for i, each in enumerate(options["padding"])]
+        full = [
+            (image[axis] - 1) * options["strides"][i]
+            + (sizes[axis] - 1) * options["dilations"][i]
+            + 1
+            for i, axis in enumerate("hw")
+        ]
+        options["padding"] = [
+            min(each, (full[i // 2] - 1) // 2) for i, each in enumerate(options["padding"])
+        ]
         extra = [m.rng.randrange(stride) for stride in options["strides"]]
         sized = [full[i] - sum(options["padding"][2 * i : 2 * i + 2]) + extra[i] for i in range(2)]
         options |= m.rng.choice([{}, {"outputPadding": extra}, {"outputSizes": sized}])
@@ -189,8 +233,12 @@ def _pool(m, x, shape, data_type, name):
 
 
 def _resample(m, x, shape, data_type, name):
-    size = m.rng.choice([{"sizes": m.pair(1, 12)}, {"scales": [m.rng.choice([1, 1.5, 2, 2.7]) for _ in range(2)]}])
-    return [x], size | {"mode": m.rng.choice(TABLE.enums["InterpolationMode"])} | m.maybe(axes=lambda: m.axes(4, 2))
+    size = m.rng.choice(
+        [{"sizes": m.pair(1, 12)}, {"scales": [m.rng.choice([1, 1.5, 2, 2.7]) for _ in range(2)]}]
+    )
+    return [x], size | {"mode": m.rng.choice(TABLE.enums["InterpolationMode"])} | m.maybe(
+        axes=lambda: m.axes(4, 2)
+    )
 
 
 def _recurrent(m, x, shape, data_type, name):
@@ -212,7 +260,9 @@ def _recurrent(m, x, shape, data_type, name):
     state = maker(shape[-2], size)
     if is_cell:
         return [x, *weights, *(state() for _ in range(1 + is_lstm)), size], options
-    options |= m.maybe(initialHiddenState=state) | (m.maybe(initialCellState=state) if is_lstm else {})
+    options |= m.maybe(initialHiddenState=state) | (
+        m.maybe(initialCellState=state) if is_lstm else {}
+    )
     return [x, *weights, shape[0], size], options
 
 
@@ -221,15 +271,33 @@ RECIPES = {
     **dict.fromkeys(["QuantizeLinear", "DequantizeLinear"], _quantize),
     **dict.fromkeys(["GatherElements", "ScatterElements"], _by_elements),
     **dict.fromkeys(["GatherND", "ScatterND"], _by_coordinates),
-    **dict.fromkeys(["SummingReduction", "FloatReduction", "ExtremeReduction", "Reverse"], _along_axes),
+    **dict.fromkeys(
+        ["SummingReduction", "FloatReduction", "ExtremeReduction", "Reverse"], _along_axes
+    ),
     **dict.fromkeys(["ArgMinMax", "CumulativeSum", "Softmax"], _along_axis),
-    **dict.fromkeys(["BatchNormalization", "InstanceNormalization", "LayerNormalization"], _normalization),
+    **dict.fromkeys(
+        ["BatchNormalization", "InstanceNormalization", "LayerNormalization"], _normalization
+    ),
     **dict.fromkeys(["Conv2d", "ConvTranspose2d"], _convolution),
     **dict.fromkeys(["FloatPool2d", "MaxPool2d"], _pool),
     **dict.fromkeys(["Gru", "GruCell", "Lstm", "LstmCell"], _recurrent),
     "Cast": lambda m, x, *_: ([x, m.rng.choice(SIGNATURES["cast"].outputs[0].types)], {}),
-    "Transpose": lambda m, x, shape, *_: ([x], m.maybe(permutation=lambda: m.axes(len(shape), len(shape)))),
+    "Transpose": lambda m, x, shape, *_: (
+        [x],
+        m.maybe(permutation=lambda: m.axes(len(shape), len(shape))),
+    ),
     "Triangular": lambda m, x, *_: ([x], m.maybe(diagonal=lambda: m.rng.randint(-5, 5))),
-    "Where": _where, "Clamp": _clamp, "Reshape": _reshape, "Expand": _expand, "Concat": _concat, "Split": _split,
-    "Slice": _slice, "Pad": _pad, "Tile": _tile, "Gather": _gather, "Matmul": _matmul, "Gemm": _gemm, "Resample2d": _resample,
+    "Where": _where,
+    "Clamp": _clamp,
+    "Reshape": _reshape,
+    "Expand": _expand,
+    "Concat": _concat,
+    "Split": _split,
+    "Slice": _slice,
+    "Pad": _pad,
+    "Tile": _tile,
+    "Gather": _gather,
+    "Matmul": _matmul,
+    "Gemm": _gemm,
+    "Resample2d": _resample,
 }

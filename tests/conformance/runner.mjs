@@ -8,7 +8,10 @@ const context = await ml.createContext();
 
 const mapValues = (object, convert) =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, convert(value, name)]));
-const digest = (array) => createHash('sha1').update(Buffer.from(array.buffer ?? array)).digest('hex');
+const digest = (array) =>
+  createHash('sha1')
+    .update(Buffer.from(array.buffer ?? array))
+    .digest('hex');
 
 function decode(value, operands) {
   if (Array.isArray(value)) return value.map((item) => decode(item, operands));
@@ -25,7 +28,8 @@ function call(builder, operator, operands) {
 
 async function tensorsFor(ports, usage) {
   const tensors = {};
-  for (const [name, port] of Object.entries(ports)) tensors[name] = await context.createTensor({ ...port, ...usage });
+  for (const [name, port] of Object.entries(ports))
+    tensors[name] = await context.createTensor({ ...port, ...usage });
   return tensors;
 }
 
@@ -42,13 +46,17 @@ const jobs = {
   async compute(request) {
     const builder = new MLGraphBuilder(context);
     const operands = mapValues(request.inputs, (tensor, name) =>
-      tensor.constant ? builder.constant(tensor, readFileSync(tensor.file)) : builder.input(name, tensor),
+      tensor.constant
+        ? builder.constant(tensor, readFileSync(tensor.file))
+        : builder.input(name, tensor),
     );
     for (const operator of request.operators) {
       const names = [operator.outputs].flat();
       call(builder, operator, operands).forEach((result, i) => (operands[names[i]] = result));
     }
-    const graph = await builder.build(Object.fromEntries(request.outputs.map((name) => [name, operands[name]])));
+    const graph = await builder.build(
+      Object.fromEntries(request.outputs.map((name) => [name, operands[name]])),
+    );
     const inputs = mapValues(graph.inputs, (_, name) => readFileSync(request.inputs[name].file));
     const paths = {
       computeSync: context.computeSync(graph, inputs).outputs,
@@ -63,7 +71,12 @@ const jobs = {
     const builder = new MLGraphBuilder(context);
     const operands = mapValues(request.inputs, (tensor, name) => builder.input(name, tensor));
     try {
-      return { outputs: call(builder, request.operator, operands).map(({ dataType, shape }) => ({ dataType, shape })) };
+      return {
+        outputs: call(builder, request.operator, operands).map(({ dataType, shape }) => ({
+          dataType,
+          shape,
+        })),
+      };
     } catch ({ name, message }) {
       return { error: name, message };
     }
@@ -71,5 +84,6 @@ const jobs = {
 };
 
 const responses = [];
-for (const request of JSON.parse(readFileSync(requestPath, 'utf8'))) responses.push(await jobs[job](request));
+for (const request of JSON.parse(readFileSync(requestPath, 'utf8')))
+  responses.push(await jobs[job](request));
 writeFileSync(responsePath, JSON.stringify(responses));

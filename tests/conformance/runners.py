@@ -42,14 +42,19 @@ def compute(case, context=None):
 
 async def _python_paths(context, graph, inputs):
     def tensors(ports, **usage):
-        return {name: context.create_tensor(port.shape, port.data_type, **usage) for name, port in ports.items()}
+        return {
+            name: context.create_tensor(port.shape, port.data_type, **usage)
+            for name, port in ports.items()
+        }
 
     sources, targets = tensors(graph.inputs, writable=True), tensors(graph.outputs, readable=True)
     for name, tensor in sources.items():
         context.write_tensor(tensor, inputs[name])
     context.dispatch(graph, sources, targets)
     return {
-        "python dispatch": {name: await context.read_tensor(tensor) for name, tensor in targets.items()},
+        "python dispatch": {
+            name: await context.read_tensor(tensor) for name, tensor in targets.items()
+        },
         "python compute": await context.compute(graph, inputs),
     }
 
@@ -72,7 +77,12 @@ def _node_request(case, folder):
         data = _to_bytes(tensor.values, tensor.data_type)
         file = Path(folder, hashlib.sha1(data).hexdigest())
         file.write_bytes(data)
-        inputs[name] = {"dataType": tensor.data_type, "shape": tensor.values.shape, "constant": tensor.constant, "file": str(file)}
+        inputs[name] = {
+            "dataType": tensor.data_type,
+            "shape": tensor.values.shape,
+            "constant": tensor.constant,
+            "file": str(file),
+        }
     return {"inputs": inputs, "operators": case.operators, "outputs": case.outputs}
 
 
@@ -80,7 +90,13 @@ def compute_everywhere(cases):
     """Each case's graph and results, once every path in both languages has given the same bits."""
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         requests = [_node_request(case, folder) for case in cases]
-        from_node = dict(zip(NODES, pool.map(lambda release: ask_node(release, "compute", requests), NODES), strict=True))
+        from_node = dict(
+            zip(
+                NODES,
+                pool.map(lambda release: ask_node(release, "compute", requests), NODES),
+                strict=True,
+            )
+        )
     context = webnn.create_context()
     for index, case in enumerate(cases):
         graph, inputs = build(context, case)
@@ -88,11 +104,16 @@ def compute_everywhere(cases):
 
         def digests(arrays, graph=graph):
             return {
-                name: hashlib.sha1(_to_bytes(np.asarray(array), graph.outputs[name].data_type)).hexdigest()
+                name: hashlib.sha1(
+                    _to_bytes(np.asarray(array), graph.outputs[name].data_type)
+                ).hexdigest()
                 for name, array in arrays.items()
             }
 
-        paths = {path: digests(arrays) for path, arrays in asyncio.run(_python_paths(context, graph, inputs)).items()}
+        paths = {
+            path: digests(arrays)
+            for path, arrays in asyncio.run(_python_paths(context, graph, inputs)).items()
+        }
         for release, responses in from_node.items():
             paths |= {f"{release} {path}": outputs for path, outputs in responses[index].items()}
         assert len(paths) == 2 + 3 * len(NODES)

@@ -13,13 +13,54 @@ from tests.conformance.random_cases import Maker
 from tests.conformance.recipes import SIGNATURES
 from tests.conformance.runners import compute
 
-HEADS = ["conv2d", "convTranspose2d", "matmul", "gemm", "add", "mul", "transpose", "pad", "concat", "layerNormalization", "averagePool2d", "softmax"]
+HEADS = [
+    "conv2d",
+    "convTranspose2d",
+    "matmul",
+    "gemm",
+    "add",
+    "mul",
+    "transpose",
+    "pad",
+    "concat",
+    "layerNormalization",
+    "averagePool2d",
+    "softmax",
+]
 # None has a step, which would make a rounding error large.
 LINKS = [
-    *HEADS, *["add", "sub", "mul", "relu", "clamp", "reshape", "transpose"] * 3,
-    "max", "min", "abs", "neg", "prelu", "leakyRelu", "linear", "hardSigmoid", "hardSwish", "sigmoid", "tanh", "gelu", "elu",
-    "softplus", "softsign", "identity", "expand", "split", "slice", "reverse", "gather", "where", "maxPool2d", "l2Pool2d",
-    "resample2d", "batchNormalization", "instanceNormalization", "reduceMean", "reduceSum", "reduceMax",
+    *HEADS,
+    *["add", "sub", "mul", "relu", "clamp", "reshape", "transpose"] * 3,
+    "max",
+    "min",
+    "abs",
+    "neg",
+    "prelu",
+    "leakyRelu",
+    "linear",
+    "hardSigmoid",
+    "hardSwish",
+    "sigmoid",
+    "tanh",
+    "gelu",
+    "elu",
+    "softplus",
+    "softsign",
+    "identity",
+    "expand",
+    "split",
+    "slice",
+    "reverse",
+    "gather",
+    "where",
+    "maxPool2d",
+    "l2Pool2d",
+    "resample2d",
+    "batchNormalization",
+    "instanceNormalization",
+    "reduceMean",
+    "reduceSum",
+    "reduceMax",
 ]
 
 
@@ -44,10 +85,17 @@ def test_chain(head, rng):
     fused = dataclasses.replace(maker.case, outputs=[last])
     exposed = dataclasses.replace(maker.case, outputs=[link["operand"] for link in links])
     note(fused.operators)
-    note({key: (each.data_type, each.values.shape, each.constant) for key, each in fused.inputs.items()})
+    note(
+        {
+            key: (each.data_type, each.values.shape, each.constant)
+            for key, each in fused.inputs.items()
+        }
+    )
     expected = reference.evaluate(exposed)
     # Where large values shrink to a small result, float32 itself has fewer digits than are asked for.
-    assume(max(np.abs(each).max() for each in expected.values()) < 10 * np.abs(expected[last]).max())
+    assume(
+        max(np.abs(each).max() for each in expected.values()) < 10 * np.abs(expected[last]).max()
+    )
 
     result = compute(fused)[last]
     assert_within(relative_distance, 1e-5, result, compute(exposed)[last])

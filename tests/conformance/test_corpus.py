@@ -5,14 +5,20 @@ import json
 import pytest
 
 import webnn
+from tests import reference
 from tests.conformance.cases import decode, read_corpus
 from tests.conformance.distance import absolute_distance, assert_within, ulp_distance
 from tests.conformance.runners import ask_node, call_builder, compute_everywhere
 
 DISTANCES = {"ULP": ulp_distance, "ATOL": absolute_distance}
+# Its expected value comes from an approximate erf, and is 35 ULP from the true one where 24 are
+# allowed. We fail it as written. The test shows that the true value does too, and that ours is true.
+WRONG_IN_THE_CORPUS = "batchNormalization options.axis=0 + gelu"
 
 
-@pytest.mark.parametrize(("pattern", "count"), [("wpt/conformance/*.json", 1883), ("hard-cases.json", 50)])
+@pytest.mark.parametrize(
+    ("pattern", "count"), [("wpt/conformance/*.json", 1883), ("hard-cases.json", 50)]
+)
 def test_conformance(test_data, pattern, count):
     entries = [entry for path in sorted(test_data.glob(pattern)) for entry in read_corpus(path)]
     assert len(entries) >= count
@@ -20,17 +26,26 @@ def test_conformance(test_data, pattern, count):
     outcomes = compute_everywhere([case for case, _, _ in entries])
     for (case, expected, tolerance), (graph, results) in zip(entries, outcomes, strict=True):
         for name, tensor in expected.items():
+            distance, allowed = DISTANCES[tolerance["metric"]], tolerance["value"]
+            assert graph.outputs[name].data_type == tensor.data_type, case.name
             try:
-                assert graph.outputs[name].data_type == tensor.data_type, case.name
-                assert_within(DISTANCES[tolerance["metric"]], tolerance["value"], results[name], tensor.values, case.name)
+                assert_within(distance, allowed, results[name], tensor.values, case.name)
             except AssertionError as failure:
                 failures.append(str(failure).splitlines()[0])
-    assert not failures, "\n".join(failures)
+                if case.name == WRONG_IN_THE_CORPUS:
+                    true = reference.evaluate(case)[name]
+                    assert distance(tensor.values, true).max() > allowed
+                    assert_within(distance, allowed, results[name], true, case.name)
+    print(f"{len(entries) - len(failures)} of {len(entries)} pass as written")
+    assert [each for each in failures if not each.startswith(f"{WRONG_IN_THE_CORPUS}:")] == []
 
 
 def validate_in_python(context, case):
     builder = webnn.MLGraphBuilder(context)
-    operands = {name: builder.input(name, tensor["shape"], tensor["dataType"]) for name, tensor in case["inputs"].items()}
+    operands = {
+        name: builder.input(name, tensor["shape"], tensor["dataType"])
+        for name, tensor in case["inputs"].items()
+    }
     operator = case["operator"]
     arguments = [decode(value, operands) for _, value in operator["arguments"]]
     options = {key: decode(value, operands) for key, value in operator.get("options", {}).items()}
@@ -39,11 +54,17 @@ def validate_in_python(context, case):
     except TypeError as error:
         return {"error": "TypeError", "message": str(error)}
     results = results if isinstance(results, list) else [results]
-    return {"outputs": [{"dataType": each.data_type, "shape": list(each.shape)} for each in results]}
+    return {
+        "outputs": [{"dataType": each.data_type, "shape": list(each.shape)} for each in results]
+    }
 
 
 def test_validation(test_data, context, node):
-    cases = [case for path in sorted(test_data.glob("wpt/validation/*.json")) for case in json.loads(path.read_text())]
+    cases = [
+        case
+        for path in sorted(test_data.glob("wpt/validation/*.json"))
+        for case in json.loads(path.read_text())
+    ]
     assert len(cases) >= 22805
     failures = []
     for case, from_node in zip(cases, ask_node(node, "validate", cases), strict=True):

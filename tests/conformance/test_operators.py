@@ -9,7 +9,12 @@ from hypothesis import strategies as st
 
 import webnn
 from tests import reference
-from tests.conformance.distance import absolute_distance, assert_within, relative_distance, ulp_distance
+from tests.conformance.distance import (
+    absolute_distance,
+    assert_within,
+    relative_distance,
+    ulp_distance,
+)
 from tests.conformance.random_cases import Maker
 from tests.conformance.recipes import SIGNATURES
 from tests.conformance.runners import compute, compute_everywhere
@@ -17,17 +22,58 @@ from webnn._names import snake_case
 
 # In ULP, for all values: none above the budget of web-platform-tests. Other operators are exact.
 BUDGETS = {
-    "pow": 4, "exp": 4, "log": 4, "sin": 4, "cos": 4, "tan": 6, "erf": 4, "tanh": 4, "sigmoid": 4, "gelu": 12,
-    "softplus": 6, "elu": 6, "softsign": 2, "hardSwish": 4, "dequantizeLinear": 1, "reduceL1": 1, "reduceL2": 1,
-    "reduceSumSquare": 1, "softmax": 12,
+    "pow": 4,
+    "exp": 4,
+    "log": 4,
+    "sin": 4,
+    "cos": 4,
+    "tan": 6,
+    "erf": 4,
+    "tanh": 4,
+    "sigmoid": 4,
+    "gelu": 12,
+    "softplus": 6,
+    "elu": 6,
+    "softsign": 2,
+    "hardSwish": 4,
+    "dequantizeLinear": 1,
+    "reduceL1": 1,
+    "reduceL2": 1,
+    "reduceSumSquare": 1,
+    "softmax": 12,
     # A float16 is computed as float32, and so rounded twice.
-    "add": 1, "sub": 1, "mul": 1, "div": 1, "reciprocal": 1, "prelu": 1, "leakyRelu": 1,
+    "add": 1,
+    "sub": 1,
+    "mul": 1,
+    "div": 1,
+    "reciprocal": 1,
+    "prelu": 1,
+    "leakyRelu": 1,
 }
 # These add terms of both signs, so their error is measured against the largest result.
 SUMS = {
-    "linear", "hardSigmoid", "reduceSum", "reduceMean", "reduceProduct", "reduceLogSum", "reduceLogSumExp", "cumulativeSum",
-    "batchNormalization", "instanceNormalization", "layerNormalization", "matmul", "gemm", "conv2d", "convTranspose2d",
-    "averagePool2d", "l2Pool2d", "resample2d", "gru", "gruCell", "lstm", "lstmCell",
+    "linear",
+    "hardSigmoid",
+    "reduceSum",
+    "reduceMean",
+    "reduceProduct",
+    "reduceLogSum",
+    "reduceLogSumExp",
+    "cumulativeSum",
+    "batchNormalization",
+    "instanceNormalization",
+    "layerNormalization",
+    "matmul",
+    "gemm",
+    "conv2d",
+    "convTranspose2d",
+    "averagePool2d",
+    "l2Pool2d",
+    "resample2d",
+    "gru",
+    "gruCell",
+    "lstm",
+    "lstmCell",
 }
 SUM_TOLERANCES = {"float32": 1e-5, "float16": 1e-3}
 
@@ -56,10 +102,20 @@ def assert_matches_reference(case, results):
             with np.errstate(over="ignore"):
                 expected = expected.astype(actual.dtype).astype(np.float64)
             # The terms are near 1, even where they cancel in every result.
-            distance = relative_distance if np.abs(expected[np.isfinite(expected)]).max(initial=0) > 1 else absolute_distance
+            distance = (
+                relative_distance
+                if np.abs(expected[np.isfinite(expected)]).max(initial=0) > 1
+                else absolute_distance
+            )
             assert_within(distance, SUM_TOLERANCES[actual.dtype.name], actual, expected, case.name)
         else:
-            assert_within(ulp_distance, BUDGETS.get(name, 0) * (actual.dtype.kind == "f"), actual, expected, case.name)
+            assert_within(
+                ulp_distance,
+                BUDGETS.get(name, 0) * (actual.dtype.kind == "f"),
+                actual,
+                expected,
+                case.name,
+            )
 
 
 def test_the_table_and_the_reference_have_all_operators():
@@ -73,7 +129,12 @@ def test_operator(name):
     def check(rng, data_type):
         case = random_case(rng, name, data_type)
         note(case.operators)
-        note({key: (each.data_type, each.values.shape, each.constant) for key, each in case.inputs.items()})
+        note(
+            {
+                key: (each.data_type, each.values.shape, each.constant)
+                for key, each in case.inputs.items()
+            }
+        )
         assert_matches_reference(case, compute(case))
 
     check()
@@ -81,6 +142,10 @@ def test_operator(name):
 
 def test_every_advertised_type_on_every_path_in_both_languages():
     rng = random.Random(0)
-    cases = [random_case(rng, name, data_type) for name in SIGNATURES for data_type in advertised_types(name)]
+    cases = [
+        random_case(rng, name, data_type)
+        for name in SIGNATURES
+        for data_type in advertised_types(name)
+    ]
     for case, (_, results) in zip(cases, compute_everywhere(cases), strict=True):
         assert_matches_reference(case, results)

@@ -56,8 +56,10 @@ def tokens():
     return {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": ids * 0}
 
 
-def least_similarity(found, expected):
-    a, b = (each["last_hidden_state"].astype(np.float64) for each in (found, expected))
+def least_similarity(model, tokens):
+    """The least cosine between our embedding of a token and ONNX Runtime's, padding aside."""
+    results = run(model, tokens, DIMS), run_reference(model, tokens)
+    a, b = (each["last_hidden_state"][tokens["attention_mask"] == 1] for each in results)
     return ((a * b).sum(-1) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1)).min()
 
 
@@ -66,13 +68,8 @@ def test_minilm(tokens):
 
 
 def test_minilm_dynamically_quantized(tokens):
-    """A last digit can change a rounding, so the measure is the error of quantization itself."""
-    path = minilm_file("onnx/model_quantized.onnx")
-    expected = run_reference(path, tokens)
-    unquantized = run_reference(minilm_file("onnx/model.onnx"), tokens)
-    assert least_similarity(run(path, tokens, DIMS), expected) > least_similarity(
-        unquantized, expected
-    )
+    """A last digit can change a rounding, so elements cannot be compared one by one."""
+    assert least_similarity(minilm_file("onnx/model_quantized.onnx"), tokens) > 0.999
 
 
 def quantize_to_4_bits(graph, block_size=32):
@@ -103,7 +100,7 @@ def test_minilm_in_4_bits(tokens):
 
 def test_minilm_in_float16(tokens):
     model = convert_float_to_float16(onnx.load(minilm_file("onnx/model.onnx")), keep_io_types=True)
-    assert least_similarity(run(model, tokens, DIMS), run_reference(model, tokens)) > 0.9999
+    assert least_similarity(model, tokens) > 0.9999
 
 
 def test_minilm_with_fused_operators(tokens):

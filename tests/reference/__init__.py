@@ -20,7 +20,9 @@ def _cast_option(value, dtype):
 
 def evaluate(case):
     """The case's outputs by name. Every float operand must have one type, apart from casts."""
-    floats = [tensor.values.dtype for tensor in case.inputs.values() if tensor.values.dtype.kind == "f"]
+    floats = [
+        tensor.values.dtype for tensor in case.inputs.values() if tensor.values.dtype.kind == "f"
+    ]
 
     def call(name, arguments, options):
         options = _DEFAULTS.get(name, {}) | options
@@ -28,7 +30,9 @@ def evaluate(case):
             dtype = arguments[0].dtype
             options[key] = _cast_option(options[key], floats[0] if dtype.kind == "f" else dtype)
         if name == "quantizeLinear":
-            options["packed"] = any(tensor.data_type.endswith("int4") for tensor in case.inputs.values())
+            options["packed"] = any(
+                tensor.data_type.endswith("int4") for tensor in case.inputs.values()
+            )
         results = OPERATORS[name](*arguments, **options)
         return results if isinstance(results, list) else np.asarray(results)
 

@@ -28,7 +28,9 @@ def clamp(x, minValue=None, maxValue=None):
 
 
 def _saturate(x, dtype, least=None, greatest=None):
-    least, greatest = (np.iinfo(dtype).min, np.iinfo(dtype).max) if least is None else (least, greatest)
+    least, greatest = (
+        (np.iinfo(dtype).min, np.iinfo(dtype).max) if least is None else (least, greatest)
+    )
     return np.clip(np.where(np.isnan(x), 0, x).astype(np.longdouble), least, greatest).astype(dtype)
 
 
@@ -56,15 +58,42 @@ def _flags(function):
 
 
 OPERATORS = {
-    "add": np.add, "sub": np.subtract, "mul": np.multiply, "div": div, "max": np.maximum, "min": np.minimum, "pow": power,
-    "equal": _flags(np.equal), "notEqual": _flags(np.not_equal), "greater": _flags(np.greater),
-    "greaterOrEqual": _flags(np.greater_equal), "lesser": _flags(np.less), "lesserOrEqual": _flags(np.less_equal),
-    "logicalAnd": _flags(np.logical_and), "logicalOr": _flags(np.logical_or), "logicalXor": _flags(np.logical_xor),
-    "logicalNot": _flags(np.logical_not), "isNaN": _flags(np.isnan), "isInfinite": _flags(np.isinf),
-    "where": np.where, "abs": np.abs, "neg": np.negative, "sign": np.sign,
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": div,
+    "max": np.maximum,
+    "min": np.minimum,
+    "pow": power,
+    "equal": _flags(np.equal),
+    "notEqual": _flags(np.not_equal),
+    "greater": _flags(np.greater),
+    "greaterOrEqual": _flags(np.greater_equal),
+    "lesser": _flags(np.less),
+    "lesserOrEqual": _flags(np.less_equal),
+    "logicalAnd": _flags(np.logical_and),
+    "logicalOr": _flags(np.logical_or),
+    "logicalXor": _flags(np.logical_xor),
+    "logicalNot": _flags(np.logical_not),
+    "isNaN": _flags(np.isnan),
+    "isInfinite": _flags(np.isinf),
+    "where": np.where,
+    "abs": np.abs,
+    "neg": np.negative,
+    "sign": np.sign,
     "relu": lambda x: clamp(x, 0),
-    "ceil": np.ceil, "floor": np.floor, "roundEven": np.rint, "sqrt": np.sqrt, "reciprocal": np.reciprocal,
-    "exp": np.exp, "log": np.log, "sin": np.sin, "cos": np.cos, "tan": np.tan, "erf": special.erf, "tanh": np.tanh,
+    "ceil": np.ceil,
+    "floor": np.floor,
+    "roundEven": np.rint,
+    "sqrt": np.sqrt,
+    "reciprocal": np.reciprocal,
+    "exp": np.exp,
+    "log": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "erf": special.erf,
+    "tanh": np.tanh,
     "sigmoid": special.expit,
     "gelu": lambda x: x * special.ndtr(x),
     "hardSwish": lambda x: x * np.clip(x + 3, 0, 6) / 6,
@@ -78,5 +107,7 @@ OPERATORS = {
     "prelu": lambda x, slope: np.where(x < 0, slope * x, x),
     "cast": cast,
     "quantizeLinear": quantize,
-    "dequantizeLinear": lambda x, scale, zero_point: (x - _blocks(zero_point, x.shape)) * _blocks(scale, x.shape),
+    "dequantizeLinear": lambda x, scale, zero_point: (
+        (x - _blocks(zero_point, x.shape)) * _blocks(scale, x.shape)
+    ),
 }

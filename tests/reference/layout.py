@@ -55,7 +55,9 @@ OPERATORS = {
     "tile": np.tile,
     "triangular": lambda x, upper=True, diagonal=0: (np.triu if upper else np.tril)(x, diagonal),
     "gather": lambda x, indices, axis=0: np.take(x, _places(indices, x.shape[axis]), axis),
-    "gatherElements": lambda x, indices, axis=0: np.take_along_axis(x, _places(indices, x.shape[axis]), axis),
+    "gatherElements": lambda x, indices, axis=0: np.take_along_axis(
+        x, _places(indices, x.shape[axis]), axis
+    ),
     "gatherND": lambda x, indices: x[_coordinates(x, indices)],
     "scatterElements": scatter_elements,
     "scatterND": scatter_nd,

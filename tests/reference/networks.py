@@ -21,12 +21,22 @@ def _relayout(x, source, target):
 
 def _tap(at, counts, strides, dilations):
     """Where element `at` of every window lies."""
-    return (..., *(slice(k * d, k * d + (n - 1) * s + 1, s) for k, n, s, d in zip(at, counts, strides, dilations, strict=True)))
+    return (
+        ...,
+        *(
+            slice(k * d, k * d + (n - 1) * s + 1, s)
+            for k, n, s, d in zip(at, counts, strides, dilations, strict=True)
+        ),
+    )
 
 
 def window_counts(sizes, window, padding, strides, dilations, rounding=math.floor):
     return [
-        rounding((sizes[i] + padding[2 * i] + padding[2 * i + 1] - (window[i] - 1) * dilations[i] - 1) / strides[i]) + 1
+        rounding(
+            (sizes[i] + padding[2 * i] + padding[2 * i + 1] - (window[i] - 1) * dilations[i] - 1)
+            / strides[i]
+        )
+        + 1
         for i in range(2)
     ]
 
@@ -35,41 +45,92 @@ def _biased(y, bias, layout):
     return _relayout(y if bias is None else y + bias[:, None, None], "nchw", layout)
 
 
-def conv2d(x, filter, padding=NO_PADDING, strides=(1, 1), dilations=(1, 1), groups=1, inputLayout="nchw", filterLayout="oihw", bias=None):
+def conv2d(
+    x,
+    filter,
+    padding=NO_PADDING,
+    strides=(1, 1),
+    dilations=(1, 1),
+    groups=1,
+    inputLayout="nchw",
+    filterLayout="oihw",
+    bias=None,
+):
     x, filter = _relayout(x, inputLayout, "nchw"), _relayout(filter, filterLayout, "oihw")
     counts = window_counts(x.shape[2:], filter.shape[2:], padding, strides, dilations)
     x = np.pad(x, [(0, 0), (0, 0), padding[:2], padding[2:]])
     x = x.reshape(len(x), groups, -1, *x.shape[2:])
     filter = filter.reshape(groups, -1, *filter.shape[1:])
     y = sum(
-        np.einsum("ngihw,goi->ngohw", x[_tap(at, counts, strides, dilations)], filter[(..., *at)], optimize=True)
+        np.einsum(
+            "ngihw,goi->ngohw",
+            x[_tap(at, counts, strides, dilations)],
+            filter[(..., *at)],
+            optimize=True,
+        )
         for at in np.ndindex(filter.shape[3:])
     )
     return _biased(y.reshape(len(x), -1, *counts), bias, inputLayout)
 
 
-def conv_transpose2d(x, filter, padding=NO_PADDING, strides=(1, 1), dilations=(1, 1), outputPadding=(0, 0), outputSizes=None, groups=1, inputLayout="nchw", filterLayout="iohw", bias=None):
+def conv_transpose2d(
+    x,
+    filter,
+    padding=NO_PADDING,
+    strides=(1, 1),
+    dilations=(1, 1),
+    outputPadding=(0, 0),
+    outputSizes=None,
+    groups=1,
+    inputLayout="nchw",
+    filterLayout="iohw",
+    bias=None,
+):
     x, filter = _relayout(x, inputLayout, "nchw"), _relayout(filter, filterLayout, "iohw")
-    full = [(x.shape[2 + i] - 1) * strides[i] + (filter.shape[2 + i] - 1) * dilations[i] + 1 for i in range(2)]
-    height, width = outputSizes or [full[i] - sum(padding[2 * i : 2 * i + 2]) + outputPadding[i] for i in range(2)]
+    full = [
+        (x.shape[2 + i] - 1) * strides[i] + (filter.shape[2 + i] - 1) * dilations[i] + 1
+        for i in range(2)
+    ]
+    height, width = outputSizes or [
+        full[i] - sum(padding[2 * i : 2 * i + 2]) + outputPadding[i] for i in range(2)
+    ]
     x = x.reshape(len(x), groups, -1, *x.shape[2:])
     filter = filter.reshape(groups, -1, *filter.shape[1:])
     y = np.zeros((len(x), groups, filter.shape[2], full[0] + strides[0], full[1] + strides[1]))
     for at in np.ndindex(filter.shape[3:]):
-        y[_tap(at, x.shape[3:], strides, dilations)] += np.einsum("ngihw,gio->ngohw", x, filter[(..., *at)])
+        y[_tap(at, x.shape[3:], strides, dilations)] += np.einsum(
+            "ngihw,gio->ngohw", x, filter[(..., *at)]
+        )
     y = y[..., padding[0] : padding[0] + height, padding[2] : padding[2] + width]
     return _biased(y.reshape(len(x), -1, height, width), bias, inputLayout)
 
 
 def _pool(function):
-    def pool(x, windowDimensions=None, padding=NO_PADDING, strides=(1, 1), dilations=(1, 1), layout="nchw", outputShapeRounding="floor", outputSizes=None):
+    def pool(
+        x,
+        windowDimensions=None,
+        padding=NO_PADDING,
+        strides=(1, 1),
+        dilations=(1, 1),
+        layout="nchw",
+        outputShapeRounding="floor",
+        outputSizes=None,
+    ):
         x = _relayout(x, layout, "nchw")
         window = windowDimensions or x.shape[2:]
-        counts = outputSizes or window_counts(x.shape[2:], window, padding, strides, dilations, getattr(math, outputShapeRounding))
+        counts = outputSizes or window_counts(
+            x.shape[2:], window, padding, strides, dilations, getattr(math, outputShapeRounding)
+        )
         y = np.zeros((*x.shape[:2], *counts), x.dtype)
         for at in np.ndindex(*counts):
-            taps = (at[i] * strides[i] - padding[2 * i] + np.arange(window[i]) * dilations[i] for i in range(2))
-            rows, columns = (each[(each >= 0) & (each < size)] for each, size in zip(taps, x.shape[2:], strict=True))
+            taps = (
+                at[i] * strides[i] - padding[2 * i] + np.arange(window[i]) * dilations[i]
+                for i in range(2)
+            )
+            rows, columns = (
+                each[(each >= 0) & (each < size)]
+                for each, size in zip(taps, x.shape[2:], strict=True)
+            )
             if len(rows) and len(columns):
                 y[(..., *at)] = function(x[:, :, rows[:, None], columns], axis=(2, 3))
         return _relayout(y, "nchw", layout)
@@ -98,16 +159,43 @@ def _gates(values, layout):
     return dict(zip(layout, np.split(values, len(layout), -1), strict=True))
 
 
-def gru_cell(x, weight, recurrent, hidden, size, bias=0, recurrentBias=0, resetAfter=True, layout="zrn", activations=("sigmoid", "tanh")):
+def gru_cell(
+    x,
+    weight,
+    recurrent,
+    hidden,
+    size,
+    bias=0,
+    recurrentBias=0,
+    resetAfter=True,
+    layout="zrn",
+    activations=("sigmoid", "tanh"),
+):
     gate, squash = (elementwise.OPERATORS[name] for name in activations)
     given = _gates(x @ weight.T + bias, layout)
     carried = _gates(hidden @ recurrent.T + recurrentBias, layout)
     update, reset = (gate(given[name] + carried[name]) for name in "zr")
-    damped = reset * carried["n"] if resetAfter else _gates((reset * hidden) @ recurrent.T + recurrentBias, layout)["n"]
+    damped = (
+        reset * carried["n"]
+        if resetAfter
+        else _gates((reset * hidden) @ recurrent.T + recurrentBias, layout)["n"]
+    )
     return update * hidden + (1 - update) * squash(given["n"] + damped)
 
 
-def lstm_cell(x, weight, recurrent, hidden, cell, size, bias=0, recurrentBias=0, peepholeWeight=None, layout="iofg", activations=("sigmoid", "tanh", "tanh")):
+def lstm_cell(
+    x,
+    weight,
+    recurrent,
+    hidden,
+    cell,
+    size,
+    bias=0,
+    recurrentBias=0,
+    peepholeWeight=None,
+    layout="iofg",
+    activations=("sigmoid", "tanh", "tanh"),
+):
     gate, squash, squash_cell = (elementwise.OPERATORS[name] for name in activations)
     sums = _gates(x @ weight.T + bias + hidden @ recurrent.T + recurrentBias, layout)
     peepholes = _gates(np.zeros(3 * size) if peepholeWeight is None else peepholeWeight, "iof")
@@ -117,12 +205,17 @@ def lstm_cell(x, weight, recurrent, hidden, cell, size, bias=0, recurrentBias=0,
 
 
 def _sequence(cell, state_names):
-    def run(x, weight, recurrent, steps, size, returnSequence=False, direction="forward", **options):
+    def run(
+        x, weight, recurrent, steps, size, returnSequence=False, direction="forward", **options
+    ):
         zeros = np.zeros((len(weight), x.shape[1], size))
         initial = [options.pop(name, zeros) for name in state_names]
         finals, trace = [], np.zeros((steps, *zeros.shape))
         for way in range(len(weight)):
-            own = {key: value[way] if isinstance(value, np.ndarray) else value for key, value in options.items()}
+            own = {
+                key: value[way] if isinstance(value, np.ndarray) else value
+                for key, value in options.items()
+            }
             states = [state[way] for state in initial]
             for step in range(steps)[:: -1 if way or direction == "backward" else 1]:
                 states = cell(x[step], weight[way], recurrent[way], *states, size, **own)

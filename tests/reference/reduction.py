@@ -16,7 +16,9 @@ def _log_sum_exp(x, axis, keepdims):
 
 
 def _position(function):
-    return lambda x, axis, keepDimensions=False, outputDataType="int32": function(x, axis, keepdims=keepDimensions).astype(outputDataType)
+    return lambda x, axis, keepDimensions=False, outputDataType="int32": function(
+        x, axis, keepdims=keepDimensions
+    ).astype(outputDataType)
 
 
 def cumulative_sum(x, axis, exclusive=False, reversed=False):
@@ -48,11 +50,15 @@ def _moments(x, axes):
 
 
 def batch_normalization(x, mean, variance, axis=1, **rest):
-    return _normalise(x, _along(mean, [axis], x.ndim), _along(variance, [axis], x.ndim), [axis], **rest)
+    return _normalise(
+        x, _along(mean, [axis], x.ndim), _along(variance, [axis], x.ndim), [axis], **rest
+    )
 
 
 def instance_normalization(x, layout="nchw", **rest):
-    return _normalise(x, *_moments(x, [layout.index("h"), layout.index("w")]), [layout.index("c")], **rest)
+    return _normalise(
+        x, *_moments(x, [layout.index("h"), layout.index("w")]), [layout.index("c")], **rest
+    )
 
 
 def layer_normalization(x, axes=None, **rest):

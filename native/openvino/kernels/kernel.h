@@ -11,24 +11,27 @@ namespace webnn::kernels {
 
 // Each comment lists Spec::parameters.
 enum class Family : std::uint8_t {
-  Unary,        // for elu, alpha's bits; for clamp, the bounds' bits; for a textbook gelu, 1
-  Binary,       //
-  Where,        //
-  Cast,         //
-  Quantize,     //
-  Strided,      // the first element's offset, then a stride for each axis of the output
-  Concat,       // axis
-  Pad,          // the value's bits, then the padding before each axis
-  Triangular,   // upper, diagonal
-  Indexed,      // axis
-  Reduce,       // outer, length, inner
-  Position,     // axis
-  RunningSum,   // axis, exclusive, reversed
-  Softmax,      // axis
-  Normalize,    // epsilon's bits, outer, length, inner
-  Window,       // axis, size, stride, dilation, padding before
-  Interpolate,  // axis
-  Recurrence,   // see recurrence.cpp
+  Unary,           // for elu, alpha's bits; for clamp, the bounds' bits
+  Binary,          //
+  Where,           //
+  Cast,            //
+  Quantize,        //
+  Strided,         // the first element's offset, then a stride for each axis of the output
+  Concat,          // axis
+  Pad,             // the value's bits, then the padding before each axis
+  Triangular,      // upper, diagonal
+  Indexed,         // axis
+  Reduce,          // outer, length, inner
+  Position,        // axis
+  RunningSum,      // axis, exclusive, reversed
+  Softmax,         // axis
+  Normalize,       // epsilon's bits, outer, length, inner
+  Window,          // axis, size, stride, dilation, padding before
+  Interpolate,     // axis
+  Recurrence,      // see recurrence.cpp
+  Matmul,          //
+  Attention,       // see attention.cpp
+  IntegerProduct,  //
 };
 
 // All that defines a kernel, so that the disk cache can hold it.
@@ -39,6 +42,9 @@ struct Spec {
   Descriptor output{};
   Integers parameters{};
 };
+
+Integers encode(const Spec& spec);
+Spec decode(const Integers& numbers);
 
 struct Buffers {
   const void* const* inputs;
@@ -59,6 +65,15 @@ using Kernel = std::function<void(Buffers)>;
 
 Kernel make(const Spec& spec);
 
+// While one lives, kernels called on its thread use no other.
+class OneThread {
+ public:
+  OneThread();
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+  ~OneThread();
+};
+
 Kernel unary(const Spec& spec);
 Kernel binary(const Spec& spec);
 Kernel where(const Spec& spec);
@@ -77,6 +92,9 @@ Kernel normalize(const Spec& spec);
 Kernel window(const Spec& spec);
 Kernel interpolate(const Spec& spec);
 Kernel recurrence(const Spec& spec);
+Kernel matmul(const Spec& spec);
+Kernel attention(const Spec& spec);
+Kernel integer_product(const Spec& spec);
 
 [[noreturn]] void unsupported(const Spec& spec);
 

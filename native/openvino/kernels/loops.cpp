@@ -5,10 +5,21 @@
 
 #include <algorithm>
 
+#include "openvino/kernels/kernel.h"
+
 namespace webnn::kernels {
+namespace {
+
+thread_local bool is_alone = false;
+
+}  // namespace
+
+OneThread::OneThread() { is_alone = true; }
+OneThread::~OneThread() { is_alone = false; }
 
 void share_among_threads(std::int64_t count,
                          const std::function<void(std::int64_t, std::int64_t)>& part) {
+  if (is_alone) return part(0, count);
   // Kernels run inside the arena of OpenVINO's stream, so this honours the context's threads.
   const auto parts = std::min<std::int64_t>(tbb::this_task_arena::max_concurrency(), count);
   if (parts == 1) return part(0, count);

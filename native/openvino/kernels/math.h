@@ -125,16 +125,6 @@ inline float gelu(float x) {
   return x < 0 ? x * tail * density : x * (1 - tail * density);
 }
 
-// With formula 7.1.26 of Abramowitz and Stegun for erf, where that is within 1e-5 of the result.
-inline float textbook_gelu(float x) {
-  const float t = 1 / (1 + 0.3275911F / std::numbers::sqrt2_v<float> * std::abs(x));
-  const float tail = 0.5F * t * exp(-0.5F * x * x) *
-                     polynomial(t, 0.254829592F, -0.284496736F, 1.421413741F, -1.453152027F, 1.061405429F);
-  const float approximate = x * (x < 0 ? tail : 1 - tail);
-  const float exact = gelu(x);
-  return x > -2.25F ? approximate : exact;
-}
-
 inline float erf(float x) {
   const float size = at_most(std::abs(x), 4.0F);
   const float square = size * size;

@@ -19,12 +19,15 @@ struct Moments {
 
 Moments moments_of(const float* x, std::int64_t count, double epsilon) {
   const double share = 1 / static_cast<double>(count);
-  const double mean = Sum<double>::over(count, [=](std::int64_t i) { return x[i]; }) / static_cast<double>(count);
-  const double squares = Sum<double>::over(count, [=](std::int64_t i) { return (x[i] - mean) * (x[i] - mean); });
+  const double mean =
+      Sum<double>::over(count, [=](std::int64_t i) { return x[i]; }) / static_cast<double>(count);
+  const double squares =
+      Sum<double>::over(count, [=](std::int64_t i) { return (x[i] - mean) * (x[i] - mean); });
   return {mean, 1 / std::sqrt(squares * share + epsilon)};
 }
 
-void shift_and_scale(const float* x, float* y, std::int64_t count, double mean, double factor, double bias) {
+void shift_and_scale(const float* x, float* y, std::int64_t count, double mean, double factor,
+                     double bias) {
   for (std::int64_t i = 0; i < count; ++i) y[i] = static_cast<float>((x[i] - mean) * factor + bias);
 }
 
@@ -36,17 +39,18 @@ Kernel batch(AxisView view, double epsilon) {
     });
     const auto* means = buffers.in<float>(1);
     const auto* biases = buffers.in<float>(4);
-    for_each_index(view.outer, view.length * view.inner, [=, factors = factors.data()](std::int64_t outer) {
-      const float* x = buffers.in<float>(0) + outer * view.length * view.inner;
-      float* y = buffers.out<float>() + outer * view.length * view.inner;
-      const auto sweep = [=](std::int64_t inner) {
-        for (std::int64_t i = 0; i < view.length; ++i) {
-          shift_and_scale(x + i * inner, y + i * inner, inner, means[i], factors[i], biases[i]);
-        }
-      };
-      // As a constant, 1 lets the loop over channels vectorise.
-      view.inner == 1 ? sweep(1) : sweep(view.inner);
-    });
+    for_each_index(
+        view.outer, view.length * view.inner, [=, factors = factors.data()](std::int64_t outer) {
+          const float* x = buffers.in<float>(0) + outer * view.length * view.inner;
+          float* y = buffers.out<float>() + outer * view.length * view.inner;
+          const auto sweep = [=](std::int64_t inner) {
+            for (std::int64_t i = 0; i < view.length; ++i) {
+              shift_and_scale(x + i * inner, y + i * inner, inner, means[i], factors[i], biases[i]);
+            }
+          };
+          // As a constant, 1 lets the loop over channels vectorise.
+          view.inner == 1 ? sweep(1) : sweep(view.inner);
+        });
   };
 }
 
@@ -57,7 +61,8 @@ Kernel instance(AxisView view, double epsilon) {
       const auto [mean, inverse_deviation] = moments_of(x, view.inner, epsilon);
       const std::int64_t channel = plane % view.length;
       shift_and_scale(x, buffers.out<float>() + plane * view.inner, view.inner, mean,
-                      inverse_deviation * buffers.in<float>(1)[channel], buffers.in<float>(2)[channel]);
+                      inverse_deviation * buffers.in<float>(1)[channel],
+                      buffers.in<float>(2)[channel]);
     });
   };
 }

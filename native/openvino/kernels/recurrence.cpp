@@ -75,10 +75,8 @@ class Rows {
   void recur(const float* state, std::int64_t first_gate, std::int64_t gate_count) {
     const std::int64_t column = first_gate * size_;
     const Matrix<float> gates{gates_.data() + column, width_};
-    vectorised([=, weights = buffers_.in<float>(1) + column, size = size_, width = width_,
-                count = count_] {
-      small_matmul({state, size}, {weights, width}, gates, count, size, gate_count * size);
-    });
+    small_matmul({state, size_}, {buffers_.in<float>(1) + column, width_}, gates, count_, size_,
+                 gate_count * size_);
     for (std::int64_t row = 0; row < count_; ++row) {
       add(gates.row(row), buffers_.in<float>(2) + column, gate_count * size_);
     }

@@ -25,17 +25,27 @@ void softmax_lanes(const float* x, float* y, std::int64_t length, std::int64_t p
 }  // namespace
 
 Kernel softmax(const Spec& spec) {
-  return [blocks = LaneBlocks{around(spec.output.shape, spec.parameters[0])}](Buffers buffers) {
-    constexpr std::int64_t kWork = 8;
-    for_each_index(blocks.count(), kWork * blocks.work_each(), [=](std::int64_t task) {
-      const auto block = blocks[task];
-      const auto [outer, length, inner] = blocks.view;
-      const float* x = buffers.in<float>(0) + blocks.start(block, length);
-      float* y = buffers.out<float>() + blocks.start(block, length);
-      if (inner > 1) return softmax_lanes(x, y, length, inner, block.lanes);
-      const float share = 1 / softmax_numerators(x, y, length);
-      for (std::int64_t i = 0; i < length; ++i) y[i] *= share;
-    });
+  constexpr std::int64_t kWork = 8;
+  const AxisView view = around(spec.output.shape, spec.parameters[0]);
+  if (view.inner > 1) {
+    return [blocks = LaneBlocks{view}](Buffers buffers) {
+      for_each_index(blocks.count(), kWork * blocks.work_each(), [=](std::int64_t task) {
+        const auto block = blocks[task];
+        const std::int64_t start = blocks.start(block, blocks.view.length);
+        softmax_lanes(buffers.in<float>(0) + start, buffers.out<float>() + start,
+                      blocks.view.length, blocks.view.inner, block.lanes);
+      });
+    };
+  }
+  // As many rows at once as the first cache holds.
+  const std::int64_t rows = std::clamp<std::int64_t>(4096 / view.length, 1, kSoftmaxRows);
+  return [view, rows](Buffers buffers) {
+    for_each_index(
+        (view.outer + rows - 1) / rows, kWork * rows * view.length, [=](std::int64_t task) {
+          const std::int64_t start = task * rows * view.length;
+          softmax_rows(buffers.in<float>(0) + start, buffers.out<float>() + start,
+                       std::min(rows, view.outer - task * rows), view.length, view.length);
+        });
   };
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "openvino/kernels/fold.h"
 #include "openvino/kernels/math.h"
 
@@ -10,14 +12,37 @@ inline float exp_below(float x, float greatest) {
   const float difference = x - greatest;
   const float taken = difference - x;
   const float lost = (x - (difference - taken)) - (greatest + taken);
-  return math::exp(difference, difference > -110 ? lost : 0);
+  // A masked score is 0 by selection: to underflow to it is slow on some CPUs.
+  const bool vanishes = difference < -110;
+  const float result = math::exp(vanishes ? 0 : difference, vanishes ? 0 : lost);
+  return vanishes ? 0 : result;
 }
 
-// Writes softmax's numerators for one row, and returns their sum. x may be y.
-inline float softmax_numerators(const float* x, float* y, std::int64_t length) {
-  const auto greatest = math::from_order_key<float>(Extreme<std::int32_t, true>::over(
-      length, [=](std::int64_t i) { return math::order_key<true>(x[i]); }));
-  return Sum<float>::over(length, [=](std::int64_t i) { return y[i] = exp_below(x[i], greatest); });
+inline constexpr std::int64_t kSoftmaxRows = 16;
+
+// For up to kSoftmaxRows rows, each step on all of them before the next, so that the CPU can
+// overlap them. x may be y.
+inline void softmax_rows(const float* x, float* y, std::int64_t rows, std::int64_t length,
+                         std::int64_t pitch) {
+  std::array<float, kSoftmaxRows> of_row;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const auto key = [start = x + row * pitch](std::int64_t i) {
+      return math::order_key<true>(start[i]);
+    };
+    of_row[row] = math::from_order_key<float>(Extreme<std::int32_t, true>::over(length, key));
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+#pragma omp simd
+    for (std::int64_t i = row * pitch; i < row * pitch + length; ++i)
+      y[i] = exp_below(x[i], of_row[row]);
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+    of_row[row] = 1 / Sum<float>::over(
+                          length, [start = y + row * pitch](std::int64_t i) { return start[i]; });
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int64_t i = row * pitch; i < row * pitch + length; ++i) y[i] *= of_row[row];
+  }
 }
 
 }  // namespace webnn::kernels

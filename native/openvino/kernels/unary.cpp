@@ -64,7 +64,7 @@ Kernel float_unary(const Spec& spec) {
     case Op::Sigmoid:
       return transcendental<math::sigmoid>(spec);
     case Op::Gelu:
-      return spec.parameters.empty() ? transcendental<math::gelu>(spec) : transcendental<math::textbook_gelu>(spec);
+      return transcendental<math::gelu>(spec);
     case Op::Softplus:
       return transcendental<math::softplus>(spec);
     case Op::Silu:
@@ -80,6 +80,16 @@ Kernel float_unary(const Spec& spec) {
       return trigonometric(spec, std::cos, [](Angle angle) { return angle.cosine; });
     case Op::Tan:
       return trigonometric(spec, std::tan, [](Angle angle) { return angle.sine / angle.cosine; });
+    case Op::Abs:
+      return map<float>(spec, 1, [](float x) { return std::abs(x); });
+    case Op::Ceil:
+      return map<float>(spec, 1, [](float x) { return std::ceil(x); });
+    case Op::Floor:
+      return map<float>(spec, 1, [](float x) { return std::floor(x); });
+    case Op::RoundEven:
+      return map<float>(spec, 1, [](float x) { return std::nearbyint(x); });
+    case Op::Sqrt:
+      return map<float>(spec, 1, [](float x) { return std::sqrt(x); });
     case Op::Reciprocal:
       return map<float>(spec, 1, [](float x) { return 1 / x; });
     case Op::Softsign:
@@ -107,16 +117,21 @@ Kernel integer_unary(const Spec& spec) {
     if (spec.op == Op::Abs)
       return map<Integer>(spec, 1, [=](Integer x) { return x < 0 ? negated(x) : x; });
   }
-  if (spec.op != Op::Clamp) unsupported(spec);
-  return map<Integer>(spec, 1,
-                      [least = parameter<Integer>(spec, 0), greatest = parameter<Integer>(spec, 1)](
-                          Integer x) { return math::at_most(math::at_least(x, least), greatest); });
+  unsupported(spec);
+}
+
+template <class Element>
+Kernel clamp(const Spec& spec) {
+  return map<Element>(spec, 1,
+                      [least = parameter<Element>(spec, 0), greatest = parameter<Element>(spec, 1)](
+                          Element x) { return math::at_most(math::at_least(x, least), greatest); });
 }
 
 }  // namespace
 
 Kernel unary(const Spec& spec) {
   return with_type(spec.inputs[0].type, [&]<class Element>(Element) {
+    if (spec.op == Op::Clamp) return clamp<Element>(spec);
     if constexpr (std::is_integral_v<Element>) {
       return integer_unary<Element>(spec);
     } else {

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { doubling, float32, slow, tensorOf } from '../support.mjs';
 
-if (workerData === 'forever') {
+async function computeForever() {
   const { context, graph, x } = slow();
   for (;;) {
     const work = [0, 1, 2].map(() => context.compute(graph, { x }));
@@ -12,15 +12,20 @@ if (workerData === 'forever') {
   }
 }
 
-const length = 2 ** 17;
-const { context, graph, descriptor } = doubling(float32(length));
-const x = new Float32Array(length).fill(workerData);
-const [source, target] = await Promise.all([0, 1].map(() => tensorOf(context, descriptor)));
-context.writeTensor(source, x);
-context.dispatch(graph, { x: source }, { y: target });
-const results = [
-  context.computeSync(graph, { x }).outputs.y,
-  (await context.compute(graph, { x })).outputs.y,
-  new Float32Array(await context.readTensor(target)),
-];
-parentPort.postMessage(results.flatMap((result) => [...new Set(result)]));
+async function double() {
+  const length = 2 ** 17;
+  const { context, graph, descriptor } = doubling(float32(length));
+  const x = new Float32Array(length).fill(workerData);
+  const [source, target] = await Promise.all([0, 1].map(() => tensorOf(context, descriptor)));
+  context.writeTensor(source, x);
+  context.dispatch(graph, { x: source }, { y: target });
+  const results = [
+    context.computeSync(graph, { x }).outputs.y,
+    (await context.compute(graph, { x })).outputs.y,
+    new Float32Array(await context.readTensor(target)),
+  ];
+  parentPort.postMessage(results.flatMap((result) => [...new Set(result)]));
+}
+
+// Node 18.4 itself aborts if a worker is terminated while a module with top-level await starts.
+setImmediate(workerData === 'forever' ? computeForever : double);

@@ -1,0 +1,91 @@
+// Brings what surrounds a convolution or matmul to where it can be fused.
+#include <algorithm>
+#include <cmath>
+
+#include "graph/defaults.h"
+#include "passes/rules.h"
+
+namespace webnn::rules {
+namespace {
+
+// Takes factors that are constant scalars off `value`, and multiplies `scale` by them.
+Operand without_factors(const Rewriter& graph, Operand value, double& scale) {
+  for (int depth = 0; depth < 2 && graph.is_used_once(value); ++depth) {
+    const bool divides = graph.op(value) == Op::Div;
+    auto orders = graph.either_way(value, divides ? Op::Div : Op::Mul);
+    if (divides) orders.pop_back();
+    const auto found = std::ranges::find_if(orders, [&](const auto& order) {
+      const double size = std::abs(graph.graph().scalar(order.second).value_or(0));
+      return size > 0x1p-16 && size < 0x1p16 && graph[order.first].shape == graph[value].shape;
+    });
+    if (found == orders.end()) break;
+    scale *= std::pow(graph.graph().scalar(found->second).value_or(1), divides ? -1 : 1);
+    value = found->first;
+  }
+  return value;
+}
+
+}  // namespace
+
+std::optional<Operand> fold_padding(Rewriter& graph, Operand value) {
+  const auto conv = graph.match<ops::Conv2d>(value, Op::Conv2d);
+  const auto pad = conv ? graph.match<ops::Pad>(conv->input.operand, Op::Pad) : std::nullopt;
+  if (!conv || !pad || pad->mode != PaddingMode::Constant || to_double(pad->value) != 0)
+    return std::nullopt;
+  const Integers before = permuted(pad->beginning_padding, to_nchw(conv->input_layout));
+  const Integers after = permuted(pad->ending_padding, to_nchw(conv->input_layout));
+  if (before[0] + before[1] + after[0] + after[1] != 0) return std::nullopt;
+  const Integers& own = conv->padding;
+  return graph.repeat(value, {{"input", pad->input.operand},
+                              {"padding", Integers{own[0] + before[2], own[1] + after[2],
+                                                   own[2] + before[3], own[3] + after[3]}}});
+}
+
+// Clients reshape a batch of rows to a matrix for gemm, and back before its activation.
+std::optional<Operand> lift_activations(Rewriter& graph, Operand value) {
+  constexpr std::array kActivations{Op::Relu, Op::Clamp, Op::Gelu, Op::Silu, Op::Sigmoid, Op::Tanh};
+  if (std::ranges::count(kActivations, graph.op(value)) == 0) return std::nullopt;
+  const Operand input = first_source(graph.graph().producer(value));
+  const auto reshape = graph.match<ops::Reshape>(input, Op::Reshape);
+  if (!reshape || !graph.is_used_once(input) || graph.op(reshape->input.operand) != Op::Gemm)
+    return std::nullopt;
+  return graph.reshape(graph.repeat(value, {{"input", reshape->input.operand}}),
+                       reshape->new_shape);
+}
+
+std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
+  if (const auto transpose = graph.match<ops::Transpose>(value, Op::Transpose)) {
+    const auto attention = graph.match<ops::Attention>(transpose->input.operand, Op::Attention);
+    const Integers order = permutation_of(*transpose);
+    if (!attention || attention->permutation || !graph.is_used_once(transpose->input.operand) ||
+        order.back() + 1 != std::ssize(order))
+      return std::nullopt;
+    return graph.repeat(transpose->input.operand, {{"permutation", order}});
+  }
+  const auto mixing = graph.match<ops::Matmul>(value, Op::Matmul);
+  const auto softmax =
+      mixing ? graph.match<ops::Softmax>(mixing->a.operand, Op::Softmax) : std::nullopt;
+  if (!mixing || !softmax || softmax->axis + 1 != softmax->input.rank() ||
+      graph.is_constant(mixing->b.operand))
+    return std::nullopt;
+  if (!graph.is_used_once(mixing->a.operand) || !graph.is_used_once(softmax->input.operand))
+    return std::nullopt;
+
+  std::vector<std::pair<Operand, Attribute>> readings{{softmax->input.operand, {}}};
+  for (const auto& [scores, mask] : graph.either_way(softmax->input.operand, Op::Add))
+    readings.emplace_back(scores, mask);
+  for (const auto& [scores, mask] : readings) {
+    double scale = 1;
+    const Operand product = without_factors(graph, scores, scale);
+    const auto scoring = graph.match<ops::Matmul>(product, Op::Matmul);
+    if (!scoring || !graph.is_used_once(product) || graph[product].shape != softmax->input.shape ||
+        graph.is_constant(scoring->b.operand))
+      continue;
+    const Operand query = without_factors(graph, scoring->a.operand, scale);
+    const Operand key = without_factors(graph, scoring->b.operand, scale);
+    return graph.add(Op::Attention, {query, key, mixing->b.operand, mask, scale});
+  }
+  return std::nullopt;
+}
+
+}  // namespace webnn::rules
