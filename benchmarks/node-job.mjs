@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 
 const ARRAY_TYPES = { float32: Float32Array, int64: BigInt64Array };
 
-export const job = JSON.parse(process.argv[2]);
+export const job = JSON.parse(process.argv[process.argv.length - 1]);
 
 /** @type {Record<string, any>} */
 export const inputs = {};

@@ -54,7 +54,7 @@ def awaiting(call: Callable[[], Awaitable[Any]]) -> Runner:
 def race(
     runners: dict[str, Runner], tolerance: float, *, turn: float = 0.08, pause: float = 0.06
 ) -> dict[str, float]:
-    """Each runner's median over interleaved rounds. The pause lets ONNX Runtime's threads stop spinning."""
+    """Each runner's median over interleaved rounds. In the pause, spinning threads go to sleep."""
     expected = next(iter(runners.values())).result.astype(np.float64).ravel()
     for name, runner in runners.items():
         error = np.abs(runner.result.ravel() - expected).max()
@@ -77,6 +77,8 @@ def race(
 
 def onnxruntime_session(model: Path | bytes) -> Any:
     options = onnxruntime.SessionOptions()
+    # Its threads spin within a call and between calls as usual, but not for long after the last.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "1000")
     options.intra_op_num_threads = THREADS
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
@@ -134,27 +136,21 @@ def python_runners(work: Workload, graph: webnn.MLGraph) -> dict[str, Runner]:
     }
 
 
-def node_job(work: Workload, graph: webnn.MLGraph) -> str:
-    """Writes the files that Node needs, and describes them."""
+def write_job(work: Workload, graph: webnn.MLGraph) -> dict[str, object]:
+    """Writes the files that another process needs, and describes them."""
     FOLDER.mkdir(parents=True, exist_ok=True)
     graph.save(FOLDER / "graph.webnn")
     inputs = {}
     for name, array in work.inputs.items():
         array.tofile(FOLDER / name)
         inputs[name] = {"type": array.dtype.name, "shape": array.shape, "file": str(FOLDER / name)}
-    return json.dumps(
-        {
-            "graph": str(FOLDER / "graph.webnn"),
-            "model": str(work.model),
-            "inputs": inputs,
-            "threads": THREADS,
-        }
-    )
+    files = {"graph": str(FOLDER / "graph.webnn"), "model": str(work.model)}
+    return {**files, "inputs": inputs, "threads": THREADS}
 
 
 @contextmanager
 def node_runners(work: Workload, graph: webnn.MLGraph) -> Iterator[dict[str, Runner]]:
-    command = ["node", str(Path(__file__).with_name("race.mjs")), node_job(work, graph)]
+    command = ["node", str(Path(__file__).with_name("race.mjs")), json.dumps(write_job(work, graph))]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as node:

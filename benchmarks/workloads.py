@@ -62,7 +62,7 @@ def classifier(name: str, batch: int = 1, layout: str = "nchw") -> Workload:
 
 
 def minilm(batch: int = 1, variant: str = "", tolerance: float = 1e-4) -> Workload:
-    """This export has layer norm, GELU and attention in pieces, as onnxruntime-web passes them on."""
+    """Its layer norm, GELU and attention are in pieces, as onnxruntime-web passes them on."""
     path = Path(hf_hub_download("Xenova/all-MiniLM-L6-v2", f"onnx/model{variant}.onnx"))
     tokens = np.random.default_rng(0).integers(1000, 20000, (batch, 128))
     inputs = {

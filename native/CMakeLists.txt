@@ -16,5 +16,6 @@ target_link_libraries(webnn_core PRIVATE openvino::runtime openvino::threading T
 
 if(NOT WEBNN_SANITIZE)
   file(GLOB KERNELS openvino/kernels/*.cpp graph/digest.cpp)
-  set_source_files_properties(${KERNELS} PROPERTIES COMPILE_OPTIONS -O3)
+  # GCC would turn the selections in their loops into branches, which vectorise badly.
+  set_source_files_properties(${KERNELS} PROPERTIES COMPILE_OPTIONS "-O3;$<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>")
 endif()

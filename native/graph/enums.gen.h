@@ -160,6 +160,7 @@ enum class Op : std::uint8_t {
   Attention,
   IntegerMatmul,
   Requantize,
+  Winograd,
 };
 
 }  // namespace webnn

@@ -54,6 +54,7 @@ Results infer(const ops::Matmul& op);
 Results infer(const ops::Gemm& op);
 Results infer(const ops::Attention& op);
 Results infer(const ops::IntegerMatmul& op);
+Results infer(const ops::Winograd& op);
 Results infer(const ops::Conv2d& op);
 Results infer(const ops::ConvTranspose2d& op);
 Results infer(const ops::FloatPool2d& op);

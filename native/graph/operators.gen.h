@@ -827,6 +827,30 @@ struct Requantize {
   }
 };
 
+struct Winograd {
+  Op op;
+  Argument input;
+  Argument filter;
+  Integers padding;
+  Argument scale;
+  Argument shift;
+  std::optional<Argument> residual;
+  std::optional<Number> min_value;
+  std::optional<Number> max_value;
+
+  static Winograd read(NodeReader node) {
+    return {node.op(),
+            node.next<decltype(input)>(),
+            node.next<decltype(filter)>(),
+            node.next<decltype(padding)>(),
+            node.next<decltype(scale)>(),
+            node.next<decltype(shift)>(),
+            node.next<decltype(residual)>(),
+            node.next<decltype(min_value)>(),
+            node.next<decltype(max_value)>()};
+  }
+};
+
 // Calls the visitor with the node's typed arguments. A visitor that lacks one does not compile.
 template <class Visitor>
 auto visit(const NodeReader& node, const Visitor& visitor) {
@@ -987,6 +1011,8 @@ auto visit(const NodeReader& node, const Visitor& visitor) {
       return visitor(IntegerMatmul::read(node));
     case Op::Requantize:
       return visitor(Requantize::read(node));
+    case Op::Winograd:
+      return visitor(Winograd::read(node));
     case Op::Input:
     case Op::Constant:
       break;

@@ -1293,6 +1293,36 @@ std::span<const Operator> operators() {
                  .same_type_as = 0},
             },
         .internal = true};
+    const Signature winograd{
+        .parameters =
+            {
+                {.name = "input", .kind = Kind::Operand, .limits = {{Float32, Float16}, 4, 4}},
+                {.name = "filter",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 4, 4},
+                 .same_type_as = 0},
+                {.name = "padding", .kind = Kind::Uints},
+                {.name = "scale", .kind = Kind::Operand, .limits = {{Float32, Float16}, 1, 1}},
+                {.name = "shift",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 1, 1},
+                 .same_type_as = 3},
+                {.name = "residual",
+                 .kind = Kind::Operand,
+                 .is_option = true,
+                 .limits = {{Float32, Float16}, 4, 4},
+                 .same_type_as = 0},
+                {.name = "minValue", .kind = Kind::Number, .is_option = true},
+                {.name = "maxValue", .kind = Kind::Number, .is_option = true},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 4, 4},
+                 .same_type_as = 0},
+            },
+        .internal = true};
     return new std::vector<Operator>{
         {Op::Input, "input", {.internal = true}},
         {Op::Constant, "constant", {.internal = true}},
@@ -1395,6 +1425,7 @@ std::span<const Operator> operators() {
         {Op::Attention, "attention", attention},
         {Op::IntegerMatmul, "integerMatmul", integer_matmul},
         {Op::Requantize, "requantize", requantize},
+        {Op::Winograd, "winograd", winograd},
     };
   }();
   return table;

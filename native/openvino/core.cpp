@@ -5,6 +5,7 @@
 #include <openvino/core/version.hpp>
 
 #include "graph/error.h"
+#include "graph/simd.h"
 #include "openvino/kernel_op.h"
 #include "runtime/process.h"
 #include "version.h"
@@ -53,6 +54,14 @@ bool has_exact_int8([[maybe_unused]] const CompileOptions& options) {
 #endif
 }
 
+bool has_fast_floats([[maybe_unused]] const CompileOptions& options) {
+#ifdef __x86_64__
+  return options.device == DeviceType::Cpu && !uses_bfloat16(options) && kVectorLevel != VectorLevel::Baseline;
+#else
+  return false;
+#endif
+}
+
 ov::AnyMap properties(const CompileOptions& options, bool trivial) {
   const bool throughput = options.performance == Performance::Throughput;
   ov::AnyMap common{
@@ -92,7 +101,7 @@ std::string fingerprint(const CompileOptions& options) {
       describe(std::string(kDeviceNames.at(static_cast<std::size_t>(options.device))));
   std::string result = text(kVersion, ' ', kSourceHash, ' ', openvino_version(), ' ',
                             device.description, ' ', uses_bfloat16(options), ' ',
-                            has_exact_int8(options), ' ', static_cast<int>(options.performance),
+                            has_exact_int8(options), ' ', has_fast_floats(options), ' ', static_cast<int>(options.performance),
                             ' ', options.threads, ' ', options.disabled_passes);
   for (const std::string& capability : device.capabilities) result += ' ' + capability;
   return result;

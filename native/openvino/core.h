@@ -11,6 +11,8 @@ ov::Core& core();
 std::string device_name(DeviceType type);
 // Older CPUs multiply 8-bit integers with an instruction that saturates.
 bool has_exact_int8(const CompileOptions& options);
+// Whether convolutions run in float32, on vectors that our own matmul is written for.
+bool has_fast_floats(const CompileOptions& options);
 ov::AnyMap properties(const CompileOptions& options, bool trivial);
 
 }  // namespace webnn

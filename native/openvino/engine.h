@@ -37,8 +37,8 @@ std::string fingerprint(const CompileOptions& options);
 
 // How long one kernel took.
 struct Timing {
-  // The nodes of the user's graph that it runs; none if OpenVINO added it.
-  Integers origins;
+  // The node of the user's graph that it runs, or the first of several; -1 if OpenVINO added it.
+  std::int64_t origin;
   std::string kernel;
   double seconds;
 };

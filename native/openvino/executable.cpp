@@ -32,7 +32,7 @@ Executable::Executable(const Graph& graph, const CompileOptions& options)
     compile(constants, constants, exact, webnn::is_trivial(constants))->run(inputs, outputs);
   };
   const Graph optimised =
-      optimise(graph, {options.disabled_passes, !trivial_ && has_exact_int8(options), evaluate});
+      optimise(graph, {options.disabled_passes, !trivial_ && has_exact_int8(options), has_fast_floats(options), evaluate});
   backend_ = compile(optimised, graph, options, trivial_);
 }
 

@@ -62,8 +62,8 @@ Trace recur(Lowering& to, const Recurrent& op, Direction direction, const States
   for (std::int64_t i = 0; i < count; ++i) {
     const auto part = [&](const Output& whole, const Shape& shape) {
       if (count == 1) return reshape(whole, shape);
-      return reshape(
-          std::make_shared<v1::Split>(whole, reshape(integers({0}), {}), count)->output(i), shape);
+      const Output axis = make<v0::Constant>(ov::element::i64, ov::Shape{}, 0);
+      return reshape(std::make_shared<v1::Split>(whole, axis, count)->output(i), shape);
     };
     const auto weights = [&](const Argument& argument, const Shape& shape) {
       return part(to.weights(argument.operand), shape);

@@ -38,8 +38,8 @@ void name_new_nodes(const Output& output, std::uint32_t origin) {
 
 std::optional<std::int64_t> origin_in(std::string_view name) {
   std::int64_t origin = 0;
-  if (!name.starts_with('#') ||
-      std::from_chars(name.begin() + 1, name.end(), origin).ec != std::errc{})
+  const std::size_t mark = name.find('#');
+  if (mark == std::string_view::npos || std::from_chars(name.begin() + mark + 1, name.end(), origin).ec != std::errc{})
     return std::nullopt;
   return origin;
 }
@@ -48,7 +48,11 @@ Lowering::Lowering(const Graph& graph, std::unordered_set<const ConstantData*> b
     : graph_(&graph),
       bindable_(std::move(bindable)),
       use_counts_(graph.use_counts()),
-      facts_(graph.values.size()) {}
+      facts_(graph.values.size()) {
+  for (const Node& node : graph.nodes) {
+    for_each_source(node, [&](Operand source) { facts_[source.index].read_by_product |= is_product(node.op); });
+  }
+}
 
 std::shared_ptr<ov::Model> Lowering::run() && {
   ov::ParameterVector parameters;
@@ -75,7 +79,7 @@ void Lowering::lower_node(const Node& node) {
   const LoweredList outputs =
       ops::visit({graph(), node}, [&](const auto& op) { return as_list(lower(*this, op)); });
   for (std::uint32_t i = 0; i < node.output_count; ++i) {
-    name_new_nodes(outputs[i].output, node.origin);
+    name_new_nodes(outputs[i].output, facts_[node.first_output].product.value_or(node.origin));
     facts_[node.output(i).index].held = reshaped(outputs[i], result(i).shape);
   }
 }
@@ -149,7 +153,14 @@ bool Lowering::is_behind_product(Operand operand) const {
   return facts_[operand.index].product && use_counts_[operand.index] == 1;
 }
 
-void Lowering::mark_as_product() { facts_[node_->output().index].product = true; }
+void Lowering::mark_as_product() {
+  std::uint32_t origin = node_->origin;
+  for_each_source(*node_, [&](Operand source) {
+    if (is_product(node_->op) || !is_behind_product(source)) return;
+    origin = facts_[source.index].product.value_or(origin);
+  });
+  facts_[node_->first_output].product = origin;
+}
 
 void Lowering::mark_as_bounded_below() { facts_[node_->output().index].bounded_below = true; }
 

@@ -54,6 +54,7 @@ class Lowering {
   // Whether an operator on this operand can run inside the convolution or matmul that yields it.
   bool is_behind_product(Operand operand) const;
   void mark_as_product();
+  bool is_read_by_product(Operand operand) const { return facts_[operand.index].read_by_product; }
   // Whether the operand is known to hold neither NaN nor minus infinity.
   bool is_bounded_below(Operand operand) const { return facts_[operand.index].bounded_below; }
   void mark_as_bounded_below();
@@ -64,7 +65,9 @@ class Lowering {
     std::optional<Lowered> converted;
     Output floats;
     Output weights;
-    bool product = false;
+    // The origin of the convolution or matmul that it is computed in.
+    std::optional<std::uint32_t> product;
+    bool read_by_product = false;
     bool bounded_below = false;
   };
 
@@ -149,5 +152,6 @@ LoweredList lower(Lowering& to, const ops::LstmCell& op);
 Lowered lower(Lowering& to, const ops::Attention& op);
 Lowered lower(Lowering& to, const ops::IntegerMatmul& op);
 Lowered lower(Lowering& to, const ops::Requantize& op);
+Lowered lower(Lowering& to, const ops::Winograd& op);
 
 }  // namespace webnn

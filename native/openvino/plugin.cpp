@@ -7,8 +7,31 @@
 #include "openvino/lowering.h"
 #include "openvino/request.h"
 
+namespace ov {
+// From the API for plugins, whose headers the wheel leaves out.
+void disable_conversion(const std::shared_ptr<Node>& node, const element::Type& to);
+}  // namespace ov
+
 namespace webnn {
 namespace {
+
+// Masks and positions do not survive bfloat16: the lowest float becomes infinite, and 257 becomes
+// 256. So what no matmul or convolution has yet touched stays in float32.
+void keep_preparation_exact(const ov::Model& model) {
+  std::unordered_set<const ov::Node*> inexact;
+  for (const auto& node : model.get_ordered_ops()) {
+    const std::string_view type = node->get_type_name();
+    // An integer matmul's sums are corrected afterwards, for which they must be whole.
+    const bool is_rounded_matmul = type == "MatMul" && std::string_view(node->get_input_node_ptr(0)->get_type_name()) != "FakeQuantize";
+    const bool is_touched = is_rounded_matmul || type.find("Convolution") != std::string_view::npos ||
+        std::ranges::any_of(node->input_values(), [&](const Output& source) { return inexact.contains(source.get_node()); });
+    if (is_touched) {
+      inexact.insert(node.get());
+    } else if (type != "Constant" && type != "Convert") {
+      ov::disable_conversion(node, ov::element::f16);
+    }
+  }
+}
 
 std::vector<SharedConstant> bound_constants(const ov::CompiledModel& model, const Graph& graph) {
   std::vector<SharedConstant> bound;
@@ -37,18 +60,12 @@ struct Lender {
   bool is_equal(const Lender& other) const { return buffer == other.buffer; }
 };
 
-// For each of the plugin's nodes, the user's nodes that were fused into it.
-std::map<std::string, Integers> origins_by_node(const ov::CompiledModel& model) {
-  std::map<std::string, Integers> origins;
+// By the names of the plugin's nodes. Its rewrites may rename a node, but it lists the old names.
+std::map<std::string, std::int64_t> origins_by_name(const ov::CompiledModel& model) {
+  std::map<std::string, std::int64_t> origins;
   for (const auto& node : model.get_runtime_model()->get_ops()) {
-    const auto names = node->get_rt_info().find("originalLayersNames");
-    std::istringstream list(
-        node->get_friendly_name() + ',' +
-        (names != node->get_rt_info().end() ? names->second.as<std::string>() : ""));
-    for (std::string name; std::getline(list, name, ',');) {
-      if (const auto origin = origin_in(name))
-        origins[node->get_friendly_name()].push_back(*origin);
-    }
+    const std::string names = node->get_friendly_name() + node->get_rt_info()["originalLayersNames"].as<std::string>();
+    origins[node->get_friendly_name()] = origin_in(names).value_or(-1);
   }
   return origins;
 }
@@ -73,14 +90,15 @@ class Plugin : public Backend {
     request->run(inputs, outputs);
     const auto cold = request->profile();
     for (int run = 0; run < runs; ++run) request->run(inputs, outputs);
-    auto origins = origins_by_node(compiled_);
-    std::vector<Timing> timings;
+    
+    auto origins = origins_by_name(compiled_);
+ std::vector<Timing> timings;
     for (std::size_t i = 0; const ov::ProfilingInfo& node : request->profile()) {
       // The plugin gives the mean of all runs, in whole microseconds.
       const std::chrono::duration<double> warm =
           node.real_time * (runs + 1) - cold.at(i++).real_time;
       if (warm.count() <= 0) continue;
-      timings.push_back({node.node_type == "Reorder" ? Integers{} : origins[node.node_name],
+      timings.push_back({node.node_type == "Reorder" ? -1 : origins[node.node_name],
                          node.node_type == "Reference" ? "webnn kernel"
                                                        : text(node.node_type, ' ', node.exec_type),
                          warm.count() / runs});
@@ -110,8 +128,8 @@ class Plugin : public Backend {
 std::unique_ptr<Backend> compile_with_plugin(const std::shared_ptr<ov::Model>& model,
                                              const Graph& source, const CompileOptions& options,
                                              bool trivial) {
-  return std::make_unique<Plugin>(
-      core().compile_model(model, device_name(options.device), properties(options, trivial)),
+  if (options.precision == Precision::Medium) keep_preparation_exact(*model);
+  return std::make_unique<Plugin>(core().compile_model(model, device_name(options.device), properties(options, trivial)),
       source);
 }
 

@@ -95,7 +95,7 @@ class Steps : public Backend {
       for (int run = 0; run < runs; ++run) step.kernel(buffers);
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
       timings.push_back(
-          {Integers(step.origin < 0 ? 0 : 1, step.origin), "webnn kernel", time.count() / runs});
+          {step.origin, "webnn kernel", time.count() / runs});
     });
     return timings;
   }

@@ -6,6 +6,7 @@
 #include <openvino/op/reshape.hpp>
 #include <openvino/op/transpose.hpp>
 
+#include "graph/defaults.h"
 #include "openvino/kernel_op.h"
 #include "openvino/kernels/loops.h"
 
@@ -101,7 +102,10 @@ Lowered reshaped(Lowered x, Shape shape) {
 
 Lowered transposed(const Lowered& x, const Integers& permutation) {
   if (std::ranges::is_sorted(permutation)) return x;
-  if (x.type == DataType::Float32) return lowered(transpose(as_floats(x), permutation));
+  // OpenVINO is quick where rows stay whole, and between image layouts, which it often needs anyway.
+  const Integers nhwc = to_nchw(InputOperandLayout::Nhwc);
+  const bool is_quick = permutation.back() + 1 == x.rank() || permutation == nhwc || permutation == inverse(nhwc);
+  if (x.type == DataType::Float32 && is_quick) return lowered(transpose(as_floats(x), permutation));
   return permuted_by_kernel(x, permutation);
 }
 

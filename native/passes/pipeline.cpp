@@ -74,6 +74,10 @@ Graph optimise(Graph graph, const PassOptions& options) {
   rewrite("fuse-attention", rules::fuse_attention);
   rewrite("lift-activations", rules::lift_activations);
   rewrite("channels-first", rules::put_channels_first);
+  if (options.has_float_kernels) {
+    rewrite("merge-views", rules::merge_views);
+    rewrite("winograd", rules::use_winograd);
+  }
   rewrite("merge-views", rules::merge_views);
   fold();
   return graph;

@@ -10,6 +10,8 @@ struct PassOptions {
   // Names, with commas between them.
   std::string_view disabled;
   bool has_int8_kernels;
+  // Whether our float32 kernels keep up with those that OpenVINO would use.
+  bool has_float_kernels;
   Evaluate evaluate;
 };
 

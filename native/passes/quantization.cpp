@@ -59,6 +59,13 @@ bool is_by_column(const Rewriter& graph, Operand value, Operand product) {
                                     found.elements() == found.shape.back()));
 }
 
+bool is_all_ones(const Rewriter& graph, Operand value) {
+  const SharedConstant data = graph.graph().constant_behind(value);
+  if (!data || graph[value].type != DataType::Float32) return false;
+  const std::span values(reinterpret_cast<const float*>(data->buffer.data()), graph[value].elements());
+  return std::ranges::count(values, 1.0F) == std::ssize(values);
+}
+
 Operand flat(Rewriter& graph, Operand value) {
   return graph.reshape(value, {graph[value].elements()});
 }
@@ -95,7 +102,7 @@ std::optional<Operand> integer_epilogue(Rewriter& graph, Operand value) {
   const auto bare = [&](Operand product, bool unscaled) {
     const auto op = graph.match<ops::IntegerMatmul>(product, Op::IntegerMatmul);
     return op && !op->bias && graph.is_used_once(product) &&
-           (!unscaled || graph.is_exactly(op->scale.operand, 1));
+           (!unscaled || is_all_ones(graph, op->scale.operand));
   };
   if (const auto back = graph.match<ops::Cast>(value, Op::Cast);
       back && back->data_type == DataType::Float32) {

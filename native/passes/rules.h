@@ -26,6 +26,9 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value);
 std::optional<Operand> use_integer_matmuls(Rewriter& graph, Operand value);
 std::optional<Operand> use_integer_convolutions(Rewriter& graph, Operand value);
 
+// winograd.cpp
+std::optional<Operand> use_winograd(Rewriter& graph, Operand value);
+
 // channels_first.cpp
 std::optional<Operand> put_channels_first(Rewriter& graph, Operand value);
 

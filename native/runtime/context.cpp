@@ -132,14 +132,7 @@ std::vector<Timing> Context::profile(const Computation& computation, int runs) c
   CompileOptions options = build_options_.compile;
   options.profiling = true;
   const auto source = computation.graph().source();
-  auto timings = Executable(source->graph, options)
-                     .profile(computation.inputs.all(), computation.outputs.all(), runs);
-  for (Timing& timing : timings) {
-    std::ranges::stable_partition(timing.origins, [&](std::int64_t node) {
-      return is_product(source->graph.nodes.at(node).op);
-    });
-  }
-  return timings;
+  return Executable(source->graph, options).profile(computation.inputs.all(), computation.outputs.all(), runs);
 }
 
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {

@@ -44,8 +44,7 @@ class Context : public std::enable_shared_from_this<Context> {
   void build(NamedGraph named, Built done);
   // The outputs must stay valid until it is done.
   bool compute(Computation computation, Done done);
-  // Compiles the graph again with timers, and runs that `runs` times. A kernel's first origin is
-  // the one that does most of its work.
+  // Compiles the graph again with timers, and runs that `runs` times.
   std::vector<Timing> profile(const Computation& computation, int runs) const;
 
   std::shared_ptr<Tensor> create_tensor(const Descriptor& descriptor, TensorUsage usage);

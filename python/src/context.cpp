@@ -54,7 +54,9 @@ py::dict compute_sync(const Context& self, Graph graph, py::handle inputs, py::h
     Call call{{self, std::move(graph)}};
     call.set_inputs(inputs);
     call.set_outputs(outputs, true);
-    unlocked([&] { call.computation.run(); });
+    const auto run = [&] { call.computation.run(); };
+    // Getting the GIL back can take far longer than a trivial run.
+    call.computation.is_trivial() ? run() : unlocked(run);
     return std::move(call.results);
   });
 }
@@ -182,7 +184,7 @@ void bind_context(py::module_& module) {
           call.set_outputs(py::none(), false);
           py::list rows;
           for (const Timing& row : unlocked([&] { return self.profile(call.computation, runs); })) {
-            rows.append(py::make_tuple(row.origins.empty() ? -1 : row.origins.front(), row.kernel,
+            rows.append(py::make_tuple(row.origin, row.kernel,
                                        row.seconds));
           }
           return rows;

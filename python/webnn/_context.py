@@ -37,9 +37,8 @@ def create_context(
     `precision="medium"` computes in bfloat16 where the CPU has it. `performance="throughput"` gives
     each compute in flight cores of its own. `cache_dir` keeps compiled graphs for later processes.
     """
-    folder = (
-        os.path.expanduser(cache_dir) if isinstance(cache_dir, str | os.PathLike) else cache_dir
-    )
+    is_path = isinstance(cache_dir, str | os.PathLike)
+    folder = os.path.expanduser(cache_dir) if cache_dir and is_path else cache_dir  # noqa: PTH111
     context = MLContext(
         (power_preference, accelerated, device_type, precision, performance, threads, folder)
     )
@@ -131,8 +130,9 @@ class MLContext:
         inputs: Mapping[str, object],
         outputs: Mapping[str, Array] | None = None,
     ) -> dict[str, Array]:
-        """Runs the graph on this thread. Results are new arrays, except those given in `outputs`."""
-        results = self._native.compute_sync(_native_graph(graph, "compute"), inputs, outputs)
+        """Runs the graph on this thread. Results are new arrays, except those in `outputs`."""
+        native = graph._native if type(graph) is MLGraph else _native_graph(graph, "compute")
+        results = self._native.compute_sync(native, inputs, outputs)
         if outputs is None and not graph._has_packed_outputs:
             return results
         return _deliver(graph, results, outputs)
@@ -180,7 +180,7 @@ class MLContext:
         return MLTensor(native, readable=False, writable=False, constant=True)
 
     def write_tensor(self, tensor: MLTensor, data: object) -> None:
-        """Copies `data` now. Writes, dispatches and reads take effect in the order of their calls."""
+        """Copies `data` now. Writes, dispatches and reads take effect in the order of the calls."""
         self._native.write_tensor(_native_tensor(tensor, "writeTensor"), data)
 
     def dispatch(

@@ -1,7 +1,7 @@
 """What contexts and graphs unpickle to.
 
 Both put off all real work until they are used. A scheduler that only passes them on compiles
-nothing, and an error reaches the task, where a process pool reports it, instead of killing a worker.
+nothing, and an error reaches the task, where a pool reports it, instead of killing a worker.
 """
 
 from __future__ import annotations

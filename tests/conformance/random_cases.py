@@ -13,7 +13,7 @@ FLOAT_EDGES = [0, -0.0, 1, -1, 0.5, 2.5, 3, -3, np.inf, -np.inf, np.nan]
 
 
 class Maker:
-    """`wild` data covers all of a type's range. Other floats are near 1, so that sums stay accurate."""
+    """`wild` data covers a type's range. Other floats are near 1, so that sums stay accurate."""
 
     def __init__(self, rng, wild):
         self.rng = rng

@@ -92,7 +92,7 @@ def test_chain(head, rng):
         }
     )
     expected = reference.evaluate(exposed)
-    # Where large values shrink to a small result, float32 itself has fewer digits than are asked for.
+    # Where large values shrink to a small result, float32 has fewer digits than are asked for.
     assume(
         max(np.abs(each).max() for each in expected.values()) < 10 * np.abs(expected[last]).max()
     )

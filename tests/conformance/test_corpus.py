@@ -12,7 +12,7 @@ from tests.conformance.runners import ask_node, call_builder, compute_everywhere
 
 DISTANCES = {"ULP": ulp_distance, "ATOL": absolute_distance}
 # Its expected value comes from an approximate erf, and is 35 ULP from the true one where 24 are
-# allowed. We fail it as written. The test shows that the true value does too, and that ours is true.
+# allowed. We fail it as written. The test shows that the true value does too, and that ours is it.
 WRONG_IN_THE_CORPUS = "batchNormalization options.axis=0 + gelu"
 
 

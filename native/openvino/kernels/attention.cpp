@@ -6,16 +6,40 @@
 // the output and each input, a stride for each axis of that shape.
 #include <bit>
 
-#include "graph/buffer.h"
+
 #include "openvino/kernels/kernel.h"
 #include "openvino/kernels/loops.h"
 #include "openvino/kernels/small_matmul.h"
-#include "openvino/kernels/softmax.h"
+#include "openvino/kernels/fold.h"
+#include "openvino/kernels/math.h"
 
 namespace webnn::kernels {
 namespace {
 
-constexpr std::int64_t kBlockRows = kSoftmaxRows;
+constexpr std::int64_t kBlockRows = 16;
+
+// Softmax of score(row, column), in place. Scores carry a matmul's rounding errors, so unlike the
+// operator this need not keep what subtracting rounds away, nor weights below 1e-37. Each step is
+// done on all rows before the next, so that the CPU can overlap them.
+template <class Score>
+void weigh(Matrix<float> scores, std::int64_t rows, std::int64_t length, const Score& score) {
+  std::array<float, kBlockRows> of_row;
+  for (std::int64_t i = 0; i < rows; ++i) {
+    const auto key = [=, row = scores.row(i)](std::int64_t j) { return math::order_key<true>(row[j] = score(i, j)); };
+    of_row[i] = math::from_order_key<float>(Extreme<std::int32_t, true>::over(length, key));
+  }
+  for (std::int64_t i = 0; i < rows; ++i) {
+    const auto weight = [greatest = of_row[i], row = scores.row(i)](std::int64_t j) {
+      const float difference = row[j] - greatest;
+      const auto [power, excess] = math::split_exp(difference, -0.0F);
+      return row[j] = difference < -85 ? 0 : (1 + excess) * math::two_to(power);
+    };
+    of_row[i] = 1 / Sum<float>::over(length, weight);
+  }
+  for (std::int64_t i = 0; i < rows; ++i) {
+    for (std::int64_t j = 0; j < length; ++j) scores.row(i)[j] *= of_row[i];
+  }
+}
 
 // A stack of matrices.
 struct Strided {
@@ -55,8 +79,8 @@ class Attention {
     const std::int64_t matrices = product(shape_) / rows / shape_.back();
     const std::int64_t work = std::min(rows, kBlockRows) * length_ * (4 + depth_ / 8);
     in_parallel(matrices * blocks, work, [&](std::int64_t begin, std::int64_t end) {
-      const Buffer scratch(sizeof(float) * pitch_ * (kBlockRows + (packs_keys() ? depth_ : 0)));
-      const Matrix<float> scores{reinterpret_cast<float*>(scratch.data()), pitch_};
+      std::byte* room = thread_scratch(sizeof(float) * pitch_ * (kBlockRows + (packs_keys() ? depth_ : 0)));
+      const Matrix<float> scores{reinterpret_cast<float*>(room), pitch_};
       for (std::int64_t task = begin; task < end; ++task) {
         const std::int64_t first = task % blocks * kBlockRows;
         if (packs_keys() && (task == begin || first == 0))
@@ -114,16 +138,10 @@ class Attention {
     const Matrix<const float> mask = masked_ ? block(buffers.in<float>(3), mask_).from(first, 0)
                                              : Matrix<const float>{&kNoMask, 0};
     vectorised([=, length = length_, scale = scale_, mask_varies = masked_ && mask_.column() != 0] {
-      for (std::int64_t i = 0; i < rows; ++i) {
-        float* row = scores.row(i);
-        const float* terms = mask.row(i);
-        if (mask_varies) {
-          for (std::int64_t j = 0; j < length; ++j) row[j] = row[j] * scale + terms[j];
-        } else {
-          for (std::int64_t j = 0; j < length; ++j) row[j] = row[j] * scale + *terms;
-        }
-      }
-      softmax_rows(scores.data, scores.data, rows, length, scores.pitch);
+const auto with_step = [=](std::int64_t step) {
+  weigh(scores, rows, length, [=](std::int64_t i, std::int64_t j) { return scores.row(i)[j] * scale + mask.row(i)[j * step]; });
+};
+mask_varies ? with_step(1) : with_step(0);
     });
     small_matmul({scores.data, pitch_}, block(buffers.in<float>(2), value_),
                  block(buffers.out<float>(), output_).from(first, 0), rows, length_, shape_.back());

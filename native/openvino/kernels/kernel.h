@@ -32,6 +32,8 @@ enum class Family : std::uint8_t {
   Matmul,          //
   Attention,       // see attention.cpp
   IntegerProduct,  //
+  WinogradFilter, //
+  Winograd, // see winograd.cpp
 };
 
 // All that defines a kernel, so that the disk cache can hold it.
@@ -95,6 +97,11 @@ Kernel recurrence(const Spec& spec);
 Kernel matmul(const Spec& spec);
 Kernel attention(const Spec& spec);
 Kernel integer_product(const Spec& spec);
+Kernel winograd_filter(const Spec& spec);
+Kernel winograd(const Spec& spec);
+
+// A transformed filter is [panels, 16, input channels, this many output channels].
+inline constexpr std::int64_t kWinogradPanel = 64;
 
 [[noreturn]] void unsupported(const Spec& spec);
 

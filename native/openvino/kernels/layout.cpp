@@ -21,6 +21,37 @@ void copy_row(const Bits* x, std::int64_t step, Bits* y, std::int64_t length) {
   }
 }
 
+// Transposes a square of kSide elements each way, in registers.
+constexpr std::int64_t kSide = 8;
+
+template <class Bits>
+void transpose_square(const Bits* x, std::int64_t step, Bits* y, std::int64_t pitch) {
+  using Row [[gnu::vector_size(kSide * sizeof(Bits))]] = Bits;
+  Row rows[4][kSide];  // NOLINT(modernize-avoid-c-arrays): templates drop attributes.
+  for (int i = 0; i < kSide; ++i) std::memcpy(&rows[0][i], x + i * step, sizeof(Row));
+  for (int round = 0; round < 3; ++round) {
+    for (std::int64_t i = 0; i < kSide / 2; ++i) {
+      const Row& a = rows[round][i];
+      const Row& b = rows[round][i + kSide / 2];
+      rows[round + 1][2 * i] = __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+      rows[round + 1][2 * i + 1] = __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+    }
+  }
+  for (int i = 0; i < kSide; ++i) std::memcpy(y + i * pitch, &rows[3][i], sizeof(Row));
+}
+
+template <class Bits>
+void transpose_tile(const Bits* x, std::int64_t step, Bits* y, std::int64_t pitch, std::int64_t rows, std::int64_t columns) {
+  const std::int64_t whole_rows = rows / kSide * kSide;
+  const std::int64_t whole_columns = columns / kSide * kSide;
+  for (std::int64_t i = 0; i < whole_rows; i += kSide) {
+    for (std::int64_t j = 0; j < whole_columns; j += kSide) transpose_square(x + i + j * step, step, y + i * pitch + j, pitch);
+  }
+  for (std::int64_t i = columns > whole_columns ? 0 : whole_rows; i < rows; ++i) {
+    for (std::int64_t j = i < whole_rows ? whole_columns : 0; j < columns; ++j) y[i * pitch + j] = x[i + j * step];
+  }
+}
+
 // For an output whose rows run across the input's: square tiles use all of each cache line.
 template <class Bits>
 Kernel tiled_transpose(const Spec& spec, const Integers& strides, std::size_t dense_axis) {
@@ -44,10 +75,7 @@ Kernel tiled_transpose(const Spec& spec, const Integers& strides, std::size_t de
         const Bits* x = buffers.in<Bits>(0) + start + at(0);
         Bits* y = buffers.out<Bits>() + at(1);
         for (std::int64_t column = 0; column < columns; column += kTile) {
-          for (std::int64_t i = 0; i < std::min(kTile, rows - at(2)); ++i) {
-            copy_row(x + i + column * step, step, y + i * pitch + column,
-                     std::min(kTile, columns - column));
-          }
+          transpose_tile(x + column * step, step, y + column, pitch, std::min(kTile, rows - at(2)), std::min(kTile, columns - column));
         }
       }
     });

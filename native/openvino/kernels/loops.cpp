@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "graph/buffer.h"
 #include "openvino/kernels/kernel.h"
 
 namespace webnn::kernels {
@@ -27,6 +28,12 @@ void share_among_threads(std::int64_t count,
       std::int64_t{0}, parts,
       [&](std::int64_t i) { part(count * i / parts, count * (i + 1) / parts); },
       tbb::static_partitioner{});
+}
+
+std::byte* thread_scratch(std::size_t bytes) {
+  thread_local Buffer scratch;
+  if (scratch.size() < bytes) scratch = Buffer(bytes);
+  return scratch.data();
 }
 
 Integers dense_strides(const Shape& shape) {

@@ -56,6 +56,9 @@ struct LaneBlocks {
   }
 };
 
+// Memory that this thread may use until it asks again. A thread keeps what it is given.
+std::byte* thread_scratch(std::size_t bytes);
+
 Integers dense_strides(const Shape& shape);
 // The strides with which `from` is read when it is broadcast to `to`.
 Integers broadcast_strides(const Shape& from, const Shape& to);

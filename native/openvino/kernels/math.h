@@ -34,7 +34,7 @@ Real at_most(Real x, Real greatest) {
 }
 
 inline float two_to(std::int32_t power) {
-  return std::bit_cast<float>(static_cast<std::uint32_t>(power + 127) << 23);
+  return std::bit_cast<float>((static_cast<std::uint32_t>(power) + 127) << 23);
 }
 
 // exp(x) as 2^power * (1 + excess).
@@ -43,7 +43,7 @@ struct Exponential {
   float excess;
 };
 
-// `tail` holds digits of the argument that did not fit in x.
+// `tail` holds digits of the argument that did not fit in x. Adding -0 costs nothing.
 inline Exponential split_exp(float x, float tail) {
   constexpr float kRounder = 0x1.8p23F;
   const float shifted = (x + tail) * std::numbers::log2e_v<float> + kRounder;
@@ -51,10 +51,11 @@ inline Exponential split_exp(float x, float tail) {
   const float r = (x - n * 0.693359375F) + (n * 2.12194440e-4F + tail);
   const float rest =
       polynomial(r, 0.5F, 0.166665629F, 0.0416669771F, 0.00836548489F, 0.00138952164F);
-  return {static_cast<std::int16_t>(std::bit_cast<std::uint32_t>(shifted)), r + r * r * rest};
+  const auto power = std::bit_cast<std::uint32_t>(shifted) - std::bit_cast<std::uint32_t>(kRounder);
+  return {static_cast<std::int32_t>(power), r + r * r * rest};
 }
 
-inline float exp(float x, float tail = 0) {
+inline float exp(float x, float tail = -0.0F) {
   const auto [power, excess] = split_exp(at_most(at_least(x, -120.0F), 90.0F), tail);
   // In two steps, since 2^power alone may be out of range.
   return (1 + excess) * two_to(power >> 1) * two_to(power - (power >> 1));
@@ -62,7 +63,7 @@ inline float exp(float x, float tail = 0) {
 
 // For x up to 20.
 inline float expm1(float x) {
-  const auto [power, excess] = split_exp(at_least(x, -20.0F), 0);
+  const auto [power, excess] = split_exp(at_least(x, -20.0F), -0.0F);
   return two_to(power) * excess + (two_to(power) - 1);
 }
 
@@ -185,7 +186,9 @@ auto order_key(Element x) {
     const auto bits = std::bit_cast<std::int32_t>(x);
     const std::int32_t key = bits ^ ((bits >> 31) & Limits::max());
     constexpr std::int32_t kOfNaN = kGreatest ? Limits::max() : Limits::min();
-    return std::isnan(x) ? kOfNaN : key;
+    // All ones for NaN. A selection here would keep compilers from vectorising a search.
+    const std::int32_t is_nan = (0x7F80'0000 - (bits & Limits::max())) >> 31;
+    return key ^ ((key ^ kOfNaN) & is_nan);
   }
 }
 

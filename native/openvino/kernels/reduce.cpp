@@ -108,10 +108,12 @@ Kernel first_extreme(const Spec& spec) {
       if (blocks.view.inner == 1) {
         const Key best =
             Extreme<Key, kGreatest>::over(length, [=](std::int64_t i) { return key(x[i]); });
-        std::int32_t first = length - 1;
-        for (std::int32_t i = 0; i < length; ++i)
-          first = std::min(first, key(x[i]) == best ? i : length);
-        *y = first;
+        auto first = ~std::uint32_t{0};
+        // Each other element's position becomes all ones.
+        for (std::int32_t i = 0; i < length; ++i) {
+          first = std::min<std::uint32_t>(first, i | -static_cast<int>(key(x[i]) != best));
+        }
+        *y = static_cast<std::int32_t>(first);
         return;
       }
       std::array<Key, LaneBlocks::kWidth> best;

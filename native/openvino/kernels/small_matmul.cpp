@@ -11,9 +11,11 @@ struct Operands {
   Matrix<const float> b;
   Matrix<float> y;
   std::int64_t depth;
+  // Step k prefetches ahead.row(k).
+  Matrix<const float> ahead;
 
   Operands from(std::int64_t row, std::int64_t column) const {
-    return {a.from(row, 0), b.from(0, column), y.from(row, column), depth};
+    return {a.from(row, 0), b.from(0, column), y.from(row, column), depth, ahead};
   }
 };
 
@@ -23,6 +25,7 @@ void multiply_tile(const Operands& tile) {
   using Lanes [[gnu::vector_size(4 * kLanes), gnu::aligned(4), gnu::may_alias]] = float;
   Lanes sums[kRows][kVectors] = {};  // NOLINT(modernize-avoid-c-arrays): templates drop attributes.
   for (std::int64_t k = 0; k < tile.depth; ++k) {
+    __builtin_prefetch(tile.ahead.row(k), 0, 2);
     const Lanes* weights =
         reinterpret_cast<const Lanes*>(tile.b.row(k));  // NOLINT(modernize-use-auto): so does auto.
 #pragma GCC unroll 8
@@ -53,17 +56,27 @@ void multiply_band(const Operands& band, std::int64_t columns) {
 }
 
 template <int kVectors, int kLanes>
-void multiply(const Operands& whole, std::int64_t rows, std::int64_t columns) {
+void multiply(Operands whole, std::int64_t rows, std::int64_t columns) {
+  constexpr int kRows = 6;
   std::int64_t i = 0;
-  for (; i + 4 <= rows; i += 4) multiply_band<4, kVectors, kLanes>(whole.from(i, 0), columns);
+  // Bands of six rows, then of four.
+  const auto bands = [&]<int kHeight>(std::integral_constant<int, kHeight>, std::int64_t spared) {
+    for (; i + kHeight + spared <= rows; i += kHeight) {
+      multiply_band<kHeight, kVectors, kLanes>(whole.from(i, 0), columns);
+      whole.ahead = whole.ahead.from(whole.depth, 0);
+    }
+  };
+  bands(std::integral_constant<int, kRows>{}, rows % kRows == 2 || rows % kRows == 3 ? 4 : 0);
+  bands(std::integral_constant<int, 4>{}, 0);
   for (; i < rows; ++i) multiply_band<1, 8, kLanes>(whole.from(i, 0), columns);
 }
 
 }  // namespace
 
 void small_matmul(Matrix<const float> a, Matrix<const float> b, Matrix<float> y, std::int64_t rows,
-                  std::int64_t depth, std::int64_t columns) {
-  const Operands whole{a, b, y, depth};
+                  std::int64_t depth, std::int64_t columns, std::span<const float> next) {
+  const std::int64_t steps = (rows + 5) / 6 * depth;
+  const Operands whole{a, b, y, depth, {next.empty() ? b.data : next.data(), std::ssize(next) / steps}};
 #ifdef __x86_64__
   if (kVectorLevel == VectorLevel::Avx512)
     return detail::avx512([=] { multiply<4, 16>(whole, rows, columns); });

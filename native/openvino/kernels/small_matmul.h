@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 namespace webnn::kernels {
 
@@ -16,8 +17,8 @@ struct Matrix {
 };
 
 // y = a @ b on this thread, for matrices that stay in cache, where a library's packing would not
-// pay.
+// pay. Meanwhile it brings `next` from memory.
 void small_matmul(Matrix<const float> a, Matrix<const float> b, Matrix<float> y, std::int64_t rows,
-                  std::int64_t depth, std::int64_t columns);
+                  std::int64_t depth, std::int64_t columns, std::span<const float> next = {});
 
 }  // namespace webnn::kernels

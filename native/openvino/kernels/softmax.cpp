@@ -1,10 +1,42 @@
-#include "openvino/kernels/softmax.h"
-
+#include "openvino/kernels/fold.h"
 #include "openvino/kernels/kernel.h"
 #include "openvino/kernels/loops.h"
+#include "openvino/kernels/math.h"
 
 namespace webnn::kernels {
 namespace {
+
+// exp(x - greatest), with what the subtraction rounds away put back.
+float exp_below(float x, float greatest) {
+  const float difference = x - greatest;
+  const float taken = difference - x;
+  const float lost = (x - (difference - taken)) - (greatest + taken);
+  // A masked score is 0 by selection: to underflow to it is slow on some CPUs.
+  const bool vanishes = difference < -110;
+  const float result = math::exp(vanishes ? 0 : difference, vanishes ? 0 : lost);
+  return vanishes ? 0 : result;
+}
+
+constexpr std::int64_t kSoftmaxRows = 16;
+
+// For up to kSoftmaxRows rows, each step on all of them before the next, so that the CPU can
+// overlap them.
+void softmax_rows(const float* x, float* y, std::int64_t rows, std::int64_t length) {
+  std::array<float, kSoftmaxRows> of_row;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const auto key = [start = x + row * length](std::int64_t i) {
+      return math::order_key<true>(start[i]);
+    };
+    of_row[row] = math::from_order_key<float>(Extreme<std::int32_t, true>::over(length, key));
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+const auto weight = [=, start = row * length, greatest = of_row[row]](std::int64_t i) { return y[start + i] = exp_below(x[start + i], greatest); };
+    of_row[row] = 1 / Sum<float>::over(length, weight);
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int64_t i = row * length; i < (row + 1) * length; ++i) y[i] *= of_row[row];
+  }
+}
 
 void softmax_lanes(const float* x, float* y, std::int64_t length, std::int64_t pitch,
                    std::int64_t lanes) {
@@ -44,7 +76,7 @@ Kernel softmax(const Spec& spec) {
         (view.outer + rows - 1) / rows, kWork * rows * view.length, [=](std::int64_t task) {
           const std::int64_t start = task * rows * view.length;
           softmax_rows(buffers.in<float>(0) + start, buffers.out<float>() + start,
-                       std::min(rows, view.outer - task * rows), view.length, view.length);
+                       std::min(rows, view.outer - task * rows), view.length);
         });
   };
 }

@@ -127,9 +127,16 @@ Kernel clamp(const Spec& spec) {
                           Element x) { return math::at_most(math::at_least(x, least), greatest); });
 }
 
+// abs and neg change one bit.
+Kernel half_sign(const Spec& spec) {
+  const int kept = spec.op == Op::Abs ? 0x7FFF : 0xFFFF;
+  return map<std::uint16_t>(spec, 1, [kept](std::uint16_t x) -> std::uint16_t { return (x ^ 0x8000) & kept; });
+}
+
 }  // namespace
 
 Kernel unary(const Spec& spec) {
+  if (spec.inputs[0].type == DataType::Float16) return half_sign(spec);
   return with_type(spec.inputs[0].type, [&]<class Element>(Element) {
     if (spec.op == Op::Clamp) return clamp<Element>(spec);
     if constexpr (std::is_integral_v<Element>) {
