@@ -38,7 +38,7 @@ Buffer::Buffer(std::size_t size) {
   void* data = has_own_pages(size) ? map_pages(size) : operator new(size, kAlignment, std::nothrow);
   if (data == nullptr)
     fail(ErrorKind::Operation, "out of memory: cannot allocate ", size, " bytes");
-  data_ = {static_cast<std::byte*>(data), Release{size}};
+  data_ = {static_cast<std::byte*>(data), Release{size, nullptr}};
 }
 
 Buffer Buffer::zeros(std::size_t size) {
@@ -53,7 +53,15 @@ Buffer Buffer::copy_of(Bytes bytes) {
   return buffer;
 }
 
+Buffer Buffer::part_of(std::shared_ptr<Buffer> whole, std::size_t offset, std::size_t size) {
+  Buffer part;
+  std::byte* start = whole->data() + offset;
+  part.data_ = {start, Release{size, std::move(whole)}};
+  return part;
+}
+
 void Buffer::Release::operator()(std::byte* data) const {
+  if (whole) return;
   if (has_own_pages(size)) {
     munmap(data, round_up(size, kPage));
   } else {

@@ -16,6 +16,9 @@ inline bool is_aligned(const void* data, std::size_t bytes) {
          0;
 }
 
+// The room that keeps what follows `bytes` aligned.
+constexpr std::size_t padded_size(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
+
 // Owned memory, aligned for vector code. Large buffers have pages of their own, huge where the
 // system gives them, so that they fill quickly and go back to the system when freed.
 class Buffer {
@@ -25,6 +28,8 @@ class Buffer {
   explicit Buffer(std::size_t size);
   static Buffer zeros(std::size_t size);
   static Buffer copy_of(Bytes bytes);
+  // Some of `whole`, which lives as long as any of its parts.
+  static Buffer part_of(std::shared_ptr<Buffer> whole, std::size_t offset, std::size_t size);
 
   std::byte* data() const { return data_.get(); }
   std::size_t size() const { return data_.get_deleter().size; }
@@ -33,9 +38,10 @@ class Buffer {
  private:
   struct Release {
     std::size_t size;
+    std::shared_ptr<Buffer> whole;
     void operator()(std::byte* data) const;
   };
-  std::unique_ptr<std::byte, Release> data_{nullptr, Release{0}};
+  std::unique_ptr<std::byte, Release> data_{nullptr, Release{0, nullptr}};
 };
 
 }  // namespace webnn

@@ -43,6 +43,9 @@ struct Timing {
   double seconds;
 };
 
+// The graph as it is lowered, after the passes.
+Graph optimised(const Graph& graph, const CompileOptions& options);
+
 class Backend;
 
 // A compiled graph. Any number of threads may run it at once.

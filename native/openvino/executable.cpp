@@ -23,17 +23,18 @@ std::unique_ptr<Backend> compile(const Graph& graph, const Graph& source,
 
 }  // namespace
 
-Executable::Executable(const Graph& graph, const CompileOptions& options)
-    : trivial_(webnn::is_trivial(graph)) {
+Graph optimised(const Graph& graph, const CompileOptions& options) {
   const process::Busy busy;
   const auto evaluate = [&](const Graph& constants, auto inputs, auto outputs) {
-    const CompileOptions exact{.threads = options.threads,
-                               .disabled_passes = options.disabled_passes};
-    compile(constants, constants, exact, webnn::is_trivial(constants))->run(inputs, outputs);
+    const CompileOptions exact{.threads = options.threads, .disabled_passes = options.disabled_passes};
+    compile(constants, constants, exact, is_trivial(constants))->run(inputs, outputs);
   };
-  const Graph optimised =
-      optimise(graph, {options.disabled_passes, !trivial_ && has_exact_int8(options), has_fast_floats(options), evaluate});
-  backend_ = compile(optimised, graph, options, trivial_);
+  return optimise(graph, {options.disabled_passes, !is_trivial(graph) && has_exact_int8(options), has_fast_floats(options), evaluate});
+}
+
+Executable::Executable(const Graph& graph, const CompileOptions& options) : trivial_(webnn::is_trivial(graph)) {
+  const process::Busy busy;
+  backend_ = compile(optimised(graph, options), graph, options, trivial_);
 }
 
 Executable::Executable(const Graph& graph, const CompileOptions& options, Buffer exported)

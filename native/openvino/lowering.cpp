@@ -99,25 +99,25 @@ ov::ResultVector Lowering::results() {
   return results;
 }
 
-Lowered Lowering::constant(const SharedConstant& data, const Descriptor& descriptor) {
-  Output& output = constants_[{data.get(), carrier_type(descriptor)}];
-  if (output.get_node() != nullptr) return {descriptor, output};
-  if (descriptor.bytes() >= kLeastBoundBytes && bindable_.contains(data.get())) {
-    // Every view of it then shares our one copy, and the disk cache holds none.
-    bound_constants_.push_back(parameter_for(descriptor));
-    output = bound_constants_.back();
-    output.set_names(
-        {text(kBoundConstantPrefix, to_hex(data->digest), ':', bound_constants_.size())});
-  } else {
-    output = literal(data, descriptor).output;
-  }
-  return {descriptor, output};
+bool Lowering::is_bound(const SharedConstant& data) const {
+  return data && data->buffer.size() >= kLeastBoundBytes && bindable_.contains(data.get());
+}
+
+// Every view of a bound constant shares our one copy, and the disk cache holds none.
+Output Lowering::bound(const SharedConstant& data, const ov::element::Type& type, const ov::Shape& shape) {
+  Output& output = constants_[{data.get(), type}];
+  if (output.get_node() != nullptr) return output;
+  output = bound_constants_.emplace_back(std::make_shared<ov::op::v0::Parameter>(type, shape));
+  output.set_names({text(kBoundConstantPrefix, to_hex(data->digest), ':', bound_constants_.size())});
+  return output;
 }
 
 Lowered Lowering::held(Operand operand) {
   auto& value = facts_[operand.index].held;
-  if (!value) value = constant(graph().producer(operand).constant, graph()[operand]);
-  return *value;
+  if (value) return *value;
+  const SharedConstant& data = graph().producer(operand).constant;
+  if (!is_bound(data)) return value.emplace(literal(data, graph()[operand]));
+  return value.emplace(Lowered{graph()[operand], bound(data, ov::element::u8, {sizeof(void*)})});
 }
 
 Lowered Lowering::in_type(Operand operand, DataType type) {
@@ -137,7 +137,10 @@ Lowered Lowering::widened(Operand operand) {
 
 Output Lowering::floats(Operand operand) {
   Output& output = facts_[operand.index].floats;
-  if (output.get_node() == nullptr) output = as_floats(widened(operand));
+  if (output.get_node() != nullptr) return output;
+  const Descriptor& descriptor = graph()[operand];
+  const SharedConstant data = descriptor.type == DataType::Float32 ? graph().constant_behind(operand) : nullptr;
+  output = is_bound(data) ? reshape(bound(data, ov::element::f32, carrier_shape(descriptor)), descriptor.shape) : as_floats(widened(operand));
   return output;
 }
 

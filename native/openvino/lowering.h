@@ -19,7 +19,7 @@ struct Lowered : Descriptor {
   Output output;
 };
 
-// A compiled model takes these after its inputs, each under this prefix and its digest.
+// A compiled model takes these after its inputs, each under this prefix and its digest: as float32 where OpenVINO's operators read it, and as the bytes of its address where kernels do, since OpenVINO clears memory of its own for every input.
 inline constexpr std::string_view kBoundConstantPrefix = "constant:";
 
 // The Node::origin that a name in a lowered model stands for, if any.
@@ -72,7 +72,8 @@ class Lowering {
   };
 
   void lower_node(const Node& node);
-  Lowered constant(const SharedConstant& data, const Descriptor& descriptor);
+  bool is_bound(const SharedConstant& data) const;
+  Output bound(const SharedConstant& data, const ov::element::Type& type, const ov::Shape& shape);
   Lowered in_type(Operand operand, DataType type);
   ov::ResultVector results();
 

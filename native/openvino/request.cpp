@@ -19,13 +19,15 @@ bool is_bindable(const void* data, std::size_t bytes) {
 
 Request::Request(ov::CompiledModel& model, const std::vector<SharedConstant>& constants)
     : request_(model.create_infer_request()) {
-  const auto slot = [](const ov::Output<const ov::Node>& port) {
+  const auto slot_for = [](const ov::Output<const ov::Node>& port) {
     return Slot{port, ov::shape_size(port.get_shape()) * port.get_element_type().size()};
   };
-  for (const auto& port : model.inputs()) inputs_.push_back(slot(port));
-  for (const auto& port : model.outputs()) outputs_.push_back(slot(port));
+  for (const auto& port : model.inputs()) inputs_.push_back(slot_for(port));
+  for (const auto& port : model.outputs()) outputs_.push_back(slot_for(port));
   for (auto constant = constants.rbegin(); constant != constants.rend(); ++constant) {
-    bind(inputs_.back(), (*constant)->buffer.data());
+    Slot& slot = inputs_.back();
+    std::byte* data = (*constant)->buffer.data();
+    bind(slot, slot.bytes == sizeof data ? static_cast<void*>(&addresses_.emplace_back(data)) : data);
     inputs_.pop_back();
   }
   for (std::size_t i = 0; i < inputs_.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <openvino/runtime/compiled_model.hpp>
 #include <span>
 
@@ -31,7 +32,8 @@ class Request {
   void bind(Slot& slot, void* data);
   void stage(Slot& slot);
 
-  ov::InferRequest request_;
+  std::deque<std::byte*> addresses_;
+ ov::InferRequest request_;
   std::vector<Slot> inputs_;
   std::vector<Slot> outputs_;
   std::vector<std::size_t> large_inputs_;

@@ -15,7 +15,7 @@ namespace webnn {
 namespace {
 
 constexpr std::int64_t kMagic = 0x7370'6574'732D'6E6E;
-constexpr std::int64_t kAlignment = 64;
+
 
 // Where a tensor is: at an offset among the constants or in a run's scratch memory, or in an input.
 struct Place {
@@ -170,9 +170,7 @@ class Compiler {
     return static_cast<std::int64_t>(
         (ov::shape_size(output.get_shape()) * output.get_element_type().bitwidth() + 7) / 8);
   }
-  static std::int64_t padded(std::int64_t bytes) {
-    return (bytes + kAlignment - 1) / kAlignment * kAlignment;
-  }
+  static std::int64_t padded(std::int64_t bytes) { return static_cast<std::int64_t>(padded_size(bytes)); }
 
   std::int64_t reserve(std::int64_t bytes) {
     return std::exchange(program_.scratch_bytes, program_.scratch_bytes + padded(bytes));

@@ -80,7 +80,7 @@ std::optional<Operand> integer_product(Rewriter& graph, Operand value) {
   const auto a = graph.match<ops::DequantizeLinear>(first_source(graph.graph().producer(value)),
                                                     Op::DequantizeLinear);
   const auto gemm = graph.match<ops::Gemm>(value, Op::Gemm);
-  if (!a || !has_one_scale(*a) ||
+  if (!a || !has_one_scale(*a) || graph.is_constant(a->input.operand) ||
       (gemm && (gemm->a_transpose || gemm->alpha != 1 || gemm->beta != 1)))
     return std::nullopt;
   if (gemm && gemm->c && !is_by_column(graph, gemm->c->operand, value)) return std::nullopt;

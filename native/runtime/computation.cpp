@@ -37,7 +37,7 @@ void Computation::require_separate_outputs() {
 }
 
 void Computation::copy_inputs() {
-  const auto room = [](const Port& port) { return (port.descriptor.bytes() + 63) / 64 * 64; };
+  const auto room = [](const Port& port) { return padded_size(port.descriptor.bytes()); };
   std::size_t total = 0;
   for (const Port& port : graph_->inputs().list()) total += room(port);
   copies_ = Buffer(total);

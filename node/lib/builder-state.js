@@ -2,6 +2,7 @@
 'use strict';
 
 const { contexts } = require('./context.js');
+const { FileConstant } = require('./file-source.js');
 const { MLGraph } = require('./graph.js');
 const { native, started } = require('./native.js');
 const { MLOperand } = require('./operand.js');
@@ -54,9 +55,9 @@ class BuilderState {
     }
     if (typeof first === 'string')
       return operandOf(native.addScalar(this.#handle, first, idl.toNumber(rest[0])));
-    return operandOf(
-      native.addConstant(this.#handle, ...idl.toDescriptor(first, 'constant'), idl.toView(rest[0])),
-    );
+    const descriptor = idl.toDescriptor(first, 'constant');
+    const data = rest[0] instanceof FileConstant ? rest[0].place : [idl.toView(rest[0])];
+    return operandOf(native.addConstant(this.#handle, ...descriptor, ...data));
   }
 
   /**

@@ -1,41 +1,46 @@
+// Lets the loader read a file straight into the core's memory, so that no copy of it is ever held.
 'use strict';
 
 const { open } = require('node:fs/promises');
+const { native, started } = require('./native.js');
 
 /** @import { Source } from './load.mjs' with { 'resolution-mode': 'import' } */
 
+/** What `builder.constant` takes from the loader in place of a buffer. */
+class FileConstant {
+  /**
+   * @param {unknown} handle
+   * @param {number} index
+   */
+  constructor(handle, index) {
+    this.place = [handle, index];
+  }
+}
+
 /**
- * Lets the loader read a file piece by piece, so that no copy of the whole is ever held.
  * @template T
  * @param {string | URL} path
  * @param {(source: Source) => Promise<T>} use
  */
 async function withFile(path, use) {
   const file = await open(path);
-  const rooms = [new Uint8Array(), new Uint8Array()];
-  let turn = 0;
-  /** @type {Source['read']} */
-  async function read(offset, size) {
-    turn = 1 - turn;
-    if (rooms[turn].length < size) rooms[turn] = new Uint8Array(size);
-    const bytes = rooms[turn].subarray(0, size);
-    for (let filled = 0; filled < size;) {
-      const { bytesRead } = await file.read(
-        bytes,
-        filled,
-        Math.min(size - filled, 2 ** 30),
-        offset + filled,
-      );
-      if (bytesRead === 0) return bytes.subarray(0, filled);
-      filled += bytesRead;
-    }
-    return bytes;
-  }
   try {
-    return await use({ name: `"${path}"`, size: (await file.stat()).size, read });
+    return await use({
+      name: `"${path}"`,
+      size: (await file.stat()).size,
+      async read(offset, size) {
+        const { buffer, bytesRead } = await file.read(new Uint8Array(size), 0, size, offset);
+        return buffer.subarray(0, bytesRead);
+      },
+      async constants(spans) {
+        /** @type {{ handle: unknown, checksums: number[] }} */
+        const { handle, checksums } = await started((done) => native.readConstants(file.fd, spans.flat(), done));
+        return checksums.map((checksum, i) => ({ data: new FileConstant(handle, i), checksum }));
+      },
+    });
   } finally {
     await file.close();
   }
 }
 
-module.exports = { withFile };
+module.exports = { FileConstant, withFile };

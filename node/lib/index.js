@@ -1,6 +1,8 @@
 'use strict';
 
+const { readFile } = require('node:fs/promises');
 const { MLContext } = require('./context.js');
+const { withFile } = require('./file-source.js');
 const { MLGraph } = require('./graph.js');
 const { ML, ml } = require('./ml.js');
 const { MLOperand } = require('./operand.js');
@@ -24,7 +26,8 @@ async function load(builder, pathOrBytes) {
   const loader = await import('./load.mjs');
   if (typeof pathOrBytes !== 'string' && !(pathOrBytes instanceof URL))
     return loader.load(builder, pathOrBytes);
-  return require('./file-source.js').withFile(pathOrBytes, (source) =>
+  if (!(builder instanceof MLGraphBuilder)) return loader.load(builder, await readFile(pathOrBytes));
+ return withFile(pathOrBytes, (source) =>
     loader.loadFrom(builder, source),
   );
 }

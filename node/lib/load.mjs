@@ -10,8 +10,9 @@ const NOT_OPERATORS = ['constructor', 'build', 'buildSync'];
  * @typedef {object} Source
  * @property {string} name
  * @property {number} size
- * @property {(offset: number, size: number) => Promise<Uint8Array>} read What it returns lasts
- *   through the next read, and no longer.
+ * @property {(offset: number, size: number) => Promise<Uint8Array>} read
+ * @property {(spans: number[][]) => Promise<{ data: unknown, checksum: number }[]>} constants For
+ *   each start and end, what `builder.constant` takes.
  */
 
 /** Its message completes "the file ...". */
@@ -29,9 +30,12 @@ export async function load(builder, data) {
   const bytes = ArrayBuffer.isView(data)
     ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
     : new Uint8Array(data);
-  const read = async (/** @type {number} */ offset, /** @type {number} */ size) =>
-    bytes.subarray(offset, offset + size);
-  return loadFrom(builder, { name: 'the data', size: bytes.length, read });
+  return loadFrom(builder, {
+    name: 'the data',
+    size: bytes.length,
+    read: async (offset, size) => bytes.subarray(offset, offset + size),
+    constants: async (spans) => spans.map((span) => bytes.subarray(...span)).map((data) => ({ data, checksum: xxh32(data) })),
+  });
 }
 
 /**
@@ -43,7 +47,7 @@ export async function loadFrom(builder, source) {
   try {
     const [start, header] = await readHeader(source);
     const graph = parseGraph(header, source.name);
-    return await replay(builder, graph, readConstants(source, start, header, graph.nodes));
+    return replay(builder, graph, await readConstants(source, start, header, graph.nodes));
   } catch (cause) {
     if (cause instanceof BadFile)
       throw new TypeError(`load: ${source.name} ${cause.message}`, { cause });
@@ -101,9 +105,8 @@ function parseGraph({ __metadata__: metadata }, name) {
  * @param {number} start
  * @param {any} header
  * @param {any[]} nodes
- * @returns {() => Promise<Uint8Array>} Gives each constant's bytes in turn.
  */
-function readConstants(source, start, header, nodes) {
+async function readConstants(source, start, header, nodes) {
   const constants = nodes.filter((node) => node.op === 'constant');
   /** @type {[number, number][]} */
   const spans = constants.map((node) => header[node.tensor].data_offsets);
@@ -118,29 +121,18 @@ function readConstants(source, start, header, nodes) {
     const problem = start + end > source.size ? 'truncated' : 'damaged';
     throw new BadFile(`is ${problem}: it has ${source.size} bytes, not ${start + end}`);
   }
-  const read = (/** @type {number} */ i) =>
-    source.read(start + spans[i][0], spans[i][1] - spans[i][0]);
-  let next = 0;
-  /** @type {Promise<Uint8Array> | undefined} */
-  let ahead;
-  return async () => {
-    const node = constants[next];
-    const bytes = await (ahead ?? read(next));
-    // The next one is read while this one is checked and copied.
-    ahead = ++next < spans.length ? read(next) : undefined;
-    ahead?.catch(() => {});
-    if (xxh32(bytes) !== node.checksum)
-      throw new BadFile(`is damaged: ${node.tensor} does not match its checksum`);
-    return bytes;
-  };
+  const found = await source.constants(spans.map(([first, last]) => [start + first, start + last]));
+  const damaged = constants.find((node, i) => found[i].checksum !== node.checksum);
+  if (damaged) throw new BadFile(`is damaged: ${damaged.tensor} does not match its checksum`);
+  return found.values();
 }
 
 /**
  * @param {any} builder
  * @param {any} graph
- * @param {() => Promise<Uint8Array>} nextConstant
+ * @param {Iterator<{ data: unknown }>} constants
  */
-async function replay(builder, graph, nextConstant) {
+function replay(builder, graph, constants) {
   /** @type {unknown[]} */
   const operands = [];
   /** @param {number} number */
@@ -160,7 +152,7 @@ async function replay(builder, graph, nextConstant) {
     if (op === 'input') {
       operands.push(builder.input(node.name, { dataType, shape }));
     } else if (op === 'constant') {
-      operands.push(builder.constant({ dataType, shape }, await nextConstant()));
+      operands.push(builder.constant({ dataType, shape }, constants.next().value.data));
     } else if (
       typeof op !== 'string' ||
       op in Object.prototype ||

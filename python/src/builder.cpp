@@ -1,19 +1,11 @@
+#include <pybind11/stl.h>
+
 #include "convert.h"
 #include "runtime/context_builder.h"
-#include "runtime/files.h"
+#include "runtime/file_constants.h"
 
 namespace webnn::python {
 namespace {
-
-// The bytes of a constant that was read from a file.
-struct LoadedConstant {
-  SharedConstant data;
-  std::uint32_t checksum;
-
-  explicit LoadedConstant(Buffer buffer)
-      : data(std::make_shared<ConstantData>(std::move(buffer))),
-        checksum(checksum_of(data->buffer.bytes())) {}
-};
 
 Bytes bytes_of(const py::buffer_info& buffer) {
   return {static_cast<const std::byte*>(buffer.ptr),
@@ -38,14 +30,7 @@ py::tuple constant(ContextBuilder& self, py::handle value, py::handle type, py::
   return calling("constant", [&] {
     self.open();
     const Descriptor descriptor = to_descriptor(to_given(type), to_given(shape));
-    SharedConstant data;
-    if (py::isinstance<LoadedConstant>(value)) {
-      data = value.cast<const LoadedConstant&>().data;
-      if (data->buffer.size() != descriptor.bytes())
-        reject_bytes("the data", descriptor, data->buffer.size());
-    } else {
-      data = to_constant(value, descriptor);
-    }
+SharedConstant data = py::isinstance<FileConstant>(value) ? value.cast<const FileConstant&>().as(descriptor) : to_constant(value, descriptor);
     return to_python(self.open().constant(descriptor, std::move(data)));
   });
 }
@@ -73,18 +58,12 @@ void bind_builder(py::module_& module) {
   module.def("checksum",
              [](const py::buffer& data) { return checksum_of(bytes_of(data.request())); });
 
-  py::class_<LoadedConstant>(module, "LoadedConstant")
-      .def(py::init([](const py::buffer& data) {
-        return LoadedConstant(Buffer::copy_of(bytes_of(data.request())));
-      }))
-      .def(py::init([](int file, std::size_t offset, std::size_t size) {
-        return unlocked([&] {
-          Buffer buffer(size);
-          read_at(file, offset, {buffer.data(), size});
-          return LoadedConstant(std::move(buffer));
-        });
-      }))
-      .def_readonly("checksum", &LoadedConstant::checksum);
+  py::class_<FileConstant>(module, "FileConstant").def_readonly("checksum", &FileConstant::checksum);
+  module.def("read_constants", [](int file, const Integers& bounds) { return unlocked([&] { return read_constants(file, bounds); }); });
+  module.def("read_constants", [](const py::buffer& file, const Integers& bounds) {
+    const py::buffer_info held = file.request();
+    return unlocked([&] { return read_constants(bytes_of(held), bounds); });
+  });
 
   py::class_<ContextBuilder>(module, "Builder")
       .def(py::init([](const std::shared_ptr<Context>& context) {

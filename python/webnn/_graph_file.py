@@ -12,7 +12,7 @@ from ._operand import MLOperand
 from ._operators import Operators
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
     from ._builder import MLGraphBuilder
 
@@ -27,20 +27,10 @@ def load(builder: MLGraphBuilder, path: str | os.PathLike[str] | bytes) -> dict[
     """
     if isinstance(path, bytes | bytearray | memoryview):
         data = memoryview(path).cast("B")
-        return _Reader(
-            "the data",
-            len(data),
-            lambda offset, size: bytes(data[offset : offset + size]),
-            lambda offset, size: _native.LoadedConstant(data[offset : offset + size]),
-        ).replay(builder)
+        return _Reader("the data", len(data), data).replay(builder)
     with open(os.fspath(path), "rb") as file:  # noqa: PTH123
-        descriptor = file.fileno()
-        return _Reader(
-            f'"{os.fspath(path)}"',
-            os.fstat(descriptor).st_size,
-            lambda offset, size: os.pread(descriptor, size, offset),
-            lambda offset, size: _native.LoadedConstant(descriptor, offset, size),
-        ).replay(builder)
+        size = os.fstat(file.fileno()).st_size
+        return _Reader(f'"{os.fspath(path)}"', size, file.fileno()).replay(builder)
 
 
 class _BadFileError(Exception):
@@ -48,18 +38,16 @@ class _BadFileError(Exception):
 
 
 class _Reader:
-    def __init__(
-        self,
-        name: str,
-        size: int,
-        read: Callable[[int, int], bytes],
-        read_constant: Callable[[int, int], _native.LoadedConstant],
-    ) -> None:
+    def __init__(self, name: str, size: int, file: int | memoryview) -> None:
         self._name = name
         self._size = size
-        self._read = read
-        self._read_constant = read_constant
+        self._file = file
         self._operands: list[MLOperand] = []
+
+    def _read(self, offset: int, size: int) -> bytes:
+        if isinstance(self._file, int):
+            return os.pread(self._file, size, offset)
+        return bytes(self._file[offset : offset + size])
 
     def replay(self, builder: MLGraphBuilder) -> dict[str, MLOperand]:
         try:
@@ -106,10 +94,8 @@ class _Reader:
 
     def _constants(
         self, start: int, header: dict[str, Any], nodes: list[Any]
-    ) -> Iterator[_native.LoadedConstant]:
+    ) -> Iterator[_native.FileConstant]:
         """Each byte belongs to one tensor, so no more is allocated than the file holds."""
-        from concurrent.futures import ThreadPoolExecutor
-
         constants = [node for node in nodes if node["op"] == "constant"]
         spans = [header[node["tensor"]]["data_offsets"] for node in constants]
         end = 0
@@ -121,28 +107,14 @@ class _Reader:
             problem = "truncated" if start + end > self._size else "damaged"
             raise _BadFileError(f"is {problem}: it has {self._size} bytes, not {start + end}")
 
-        def read(node: Any, span: list[int]) -> _native.LoadedConstant:
-            data = self._read_constant(start + span[0], span[1] - span[0])
-            if data.checksum != node["checksum"]:
+        found = _native.read_constants(self._file, [start + end for span in spans for end in span])
+        for node, constant in zip(constants, found, strict=True):
+            if constant.checksum != node["checksum"]:
                 raise _BadFileError(f"is damaged: {node['tensor']} does not match its checksum")
-            return data
-
-        # Only large tensors are worth another thread's time.
-        with ThreadPoolExecutor(2) as pool:
-            large = [span[1] - span[0] >= 1 << 18 for span in spans]
-            pending = [
-                pool.submit(read, *item) if is_large else None
-                for *item, is_large in zip(constants, spans, large, strict=True)
-            ]
-            return iter(
-                [
-                    future.result() if future else read(node, span)
-                    for node, span, future in zip(constants, spans, pending, strict=True)
-                ]
-            )
+        return iter(found)
 
     def _add(
-        self, builder: MLGraphBuilder, node: Any, constants: Iterator[_native.LoadedConstant]
+        self, builder: MLGraphBuilder, node: Any, constants: Iterator[_native.FileConstant]
     ) -> list[MLOperand]:
         if node["op"] == "input":
             return [builder.input(node["name"], node["shape"], node["dataType"])]
