@@ -51,7 +51,10 @@ def models() -> Table:
         table.add(
             work.name,
             *(duration(times[name]) for name in (*PEERS, "Python sync")),
-            *(", ".join(ratio(times[f"{each} {path}"], best) for path in PATHS) for each in languages),
+            *(
+                ", ".join(ratio(times[f"{each} {path}"], best) for path in PATHS)
+                for each in languages
+            ),
         )
         speedups[work.name] = {each: best / times[f"{each} sync"] for each in languages}
     draw_chart(speedups)
@@ -78,6 +81,8 @@ def precision() -> Table:
         cells = []
         for level in levels:
             error = np.abs(runners[level].result - expected).max() / np.abs(expected).max()
-            cells.append(f"{duration(times[level])} ({ratio(times[level], times['peer'])}), {error:.0e}")
+            cells.append(
+                f"{duration(times[level])} ({ratio(times[level], times['peer'])}), {error:.0e}"
+            )
         table.add(work.name, duration(times["peer"]), *cells)
     return table

@@ -43,8 +43,14 @@ def with_openvino() -> Any:
 library = timed("import", importlib.import_module, contestant)
 figures["import bytes"] = peak_bytes()
 numpy = importlib.import_module("numpy")
-inputs = {name: numpy.fromfile(each["file"], each["type"]).reshape(each["shape"]) for name, each in job["inputs"].items()}
-kept = timed("first result", {"webnn": with_webnn, "onnxruntime": with_onnxruntime, "openvino": with_openvino}[contestant])
+inputs = {
+    name: numpy.fromfile(each["file"], each["type"]).reshape(each["shape"])
+    for name, each in job["inputs"].items()
+}
+kept = timed(
+    "first result",
+    {"webnn": with_webnn, "onnxruntime": with_onnxruntime, "openvino": with_openvino}[contestant],
+)
 figures["peak bytes"] = peak_bytes()
 if contestant == "webnn":
     with_webnn("rebuild")

@@ -22,7 +22,9 @@ TYPES = ("float32", "float16", "int32", "int64")
 def ours(call: Call) -> Runner | None:
     context = webnn.create_context()
     builder = webnn.MLGraphBuilder(context)
-    inputs = {f"x{i}": x.view(np.uint8) if x.dtype == bool else x for i, x in enumerate(call.inputs)}
+    inputs = {
+        f"x{i}": x.view(np.uint8) if x.dtype == bool else x for i, x in enumerate(call.inputs)
+    }
     operands: list[Any] = [builder.input(name, x.shape, x.dtype) for name, x in inputs.items()]
     operands = [operands] if call.method == "concat" else operands
     try:
@@ -72,8 +74,19 @@ def summary() -> Table:
     table = Table(["Size", "Type", "Operators", "Median ratio", "Over 2"])
     for size, n in SIZES.items():
         for data_type in TYPES:
-            ratios = {method: times.pop("ours") / min(times.values()) for method, times in measure(data_type, n)}
-            slow = sorted(((ratio, method) for method, ratio in ratios.items() if ratio > 2), reverse=True)
+            ratios = {
+                method: times.pop("ours") / min(times.values())
+                for method, times in measure(data_type, n)
+            }
+            slow = sorted(
+                ((ratio, method) for method, ratio in ratios.items() if ratio > 2), reverse=True
+            )
             listed = ", ".join(f"`{method}` {ratio:.1f}" for ratio, method in slow)
-            table.add(size, data_type, str(len(ratios)), f"{statistics.median(ratios.values()):.2f}", listed or "none")
+            table.add(
+                size,
+                data_type,
+                str(len(ratios)),
+                f"{statistics.median(ratios.values()):.2f}",
+                listed or "none",
+            )
     return table

@@ -150,7 +150,11 @@ def write_job(work: Workload, graph: webnn.MLGraph) -> dict[str, object]:
 
 @contextmanager
 def node_runners(work: Workload, graph: webnn.MLGraph) -> Iterator[dict[str, Runner]]:
-    command = ["node", str(Path(__file__).with_name("race.mjs")), json.dumps(write_job(work, graph))]
+    command = [
+        "node",
+        str(Path(__file__).with_name("race.mjs")),
+        json.dumps(write_job(work, graph)),
+    ]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as node:

@@ -46,7 +46,9 @@ def onnx_import(count: int) -> float:
 
 def binding(count: int) -> float:
     builder = webnn.MLGraphBuilder(CONTEXT)
-    graph = builder.build_sync({"y": builder.concat([builder.input(str(i), [4]) for i in range(count)], 0)})
+    graph = builder.build_sync(
+        {"y": builder.concat([builder.input(str(i), [4]) for i in range(count)], 0)}
+    )
     inputs = {name: normal(4) for name in reversed(list(graph.inputs))}
     return best_seconds(lambda: [CONTEXT.compute_sync(graph, inputs) for _ in range(20)]) / 20
 

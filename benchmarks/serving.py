@@ -51,9 +51,19 @@ def infer_queue(work: Workload) -> Runner:
 
 def throughput() -> Table:
     table = Table(["", "`AsyncInferQueue`, calls a second", "Ours", "Ratio"])
-    for work in (workloads.classifier("ResNet-50"), workloads.classifier("MobileNetV2"), workloads.minilm()):
-        times = race({"peer": infer_queue(work), "ours": in_flight(work)}, work.tolerance, turn=TURN_SECONDS)
-        table.add(work.name, *(f"{1 / each:.0f}" for each in times.values()), ratio(times["peer"], times["ours"]))
+    for work in (
+        workloads.classifier("ResNet-50"),
+        workloads.classifier("MobileNetV2"),
+        workloads.minilm(),
+    ):
+        times = race(
+            {"peer": infer_queue(work), "ours": in_flight(work)}, work.tolerance, turn=TURN_SECONDS
+        )
+        table.add(
+            work.name,
+            *(f"{1 / each:.0f}" for each in times.values()),
+            ratio(times["peer"], times["ours"]),
+        )
     return table
 
 
@@ -64,7 +74,13 @@ def decoder_runners(length: int, heads: int = 12, depth: int = 64) -> dict[str, 
     shape = [heads, length, depth]
     token = builder.input("token", [heads, 1, depth])
     state = {
-        name: builder.concat([builder.slice(builder.input(name, shape), [0, 1, 0], [heads, length - 1, depth]), token], 1)
+        name: builder.concat(
+            [
+                builder.slice(builder.input(name, shape), [0, 1, 0], [heads, length - 1, depth]),
+                token,
+            ],
+            1,
+        )
         for name in ("keys", "values")
     }
     scores = token @ builder.transpose(state["keys"], permutation=[0, 2, 1])
@@ -72,7 +88,10 @@ def decoder_runners(length: int, heads: int = 12, depth: int = 64) -> dict[str, 
     arrays = {"token": normal(heads, 1, depth), "keys": normal(*shape), "values": normal(*shape)}
 
     def tensors(names: list[str]) -> dict[str, webnn.MLTensor]:
-        return {name: context.create_tensor(arrays[name].shape, readable=True, writable=True) for name in names}
+        return {
+            name: context.create_tensor(arrays[name].shape, readable=True, writable=True)
+            for name in names
+        }
 
     fixed, caches = tensors(["token"]), [tensors(list(state)), tensors(list(state))]
     y = context.create_tensor(token.shape, readable=True)

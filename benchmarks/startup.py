@@ -22,7 +22,10 @@ Job = dict[str, object]
 def in_new_processes(language: str, job: Job, *contestants: str) -> list[dict[str, float]]:
     """Each contestant's medians over interleaved rounds, after one that fills the caches."""
     rounds = [
-        [json.loads(subprocess.check_output([*COMMANDS[language], name, json.dumps(job)])) for name in contestants]
+        [
+            json.loads(subprocess.check_output([*COMMANDS[language], name, json.dumps(job)]))
+            for name in contestants
+        ]
         for _ in range(ROUNDS + 1)
     ]
     return [
@@ -42,7 +45,12 @@ def memory_cache() -> Table:
     table = Table(["", "Cold `build`", "From the memory cache", "Times as fast"])
     for name, language, job in jobs():
         (ours,) = in_new_processes(language, job, "webnn")
-        table.add(name, duration(ours["build"]), duration(ours["rebuild"]), f"{ours['build'] / ours['rebuild']:.0f}")
+        table.add(
+            name,
+            duration(ours["build"]),
+            duration(ours["rebuild"]),
+            f"{ours['build'] / ours['rebuild']:.0f}",
+        )
     return table
 
 
@@ -62,5 +70,9 @@ def footprint() -> Table:
     contestants = ("webnn", "onnxruntime", "openvino")
     runs = in_new_processes("Python", write_job(work, work.build()), *contestants)
     for name, run in zip(contestants, runs, strict=True):
-        table.add(f"`{name}`", duration(run["import"]), *(f"{run[each] / 1e6:.0f} MB" for each in ("import bytes", "peak bytes")))
+        table.add(
+            f"`{name}`",
+            duration(run["import"]),
+            *(f"{run[each] / 1e6:.0f} MB" for each in ("import bytes", "peak bytes")),
+        )
     return table

@@ -109,12 +109,19 @@ def test_names_belong_to_ports(builder, size):
     names = ["x", "a\0b", "🙂", "unused"]
     x, nul, emoji, _ = (builder.input(name, [size]) for name in names)
     total = x + nul
-    outputs = {"x": total, "unused": total, "a\0c": builder.identity(emoji), "🙂": builder.identity(emoji)}
+    outputs = {
+        "x": total,
+        "unused": total,
+        "a\0c": builder.identity(emoji),
+        "🙂": builder.identity(emoji),
+    }
     graph = builder.build_sync(outputs)
     assert list(graph.inputs) == names[:3]
     inputs = {name: np.full(size, i + 1, np.float32) for i, name in enumerate(names[:3])}
     results = run(graph, **inputs)
-    assert {name: set(each.tolist()) for name, each in results.items()} == {name: {3} for name in outputs}
+    assert {name: set(each.tolist()) for name, each in results.items()} == {
+        name: {3} for name in outputs
+    }
     arrays = [*results.values(), *inputs.values()]
     assert sum(np.shares_memory(a, b) for a in arrays for b in arrays) == len(arrays)
 

@@ -30,7 +30,9 @@ FORMS = {
     "big-endian": X.astype(">f4"),
     "Fortran": np.asfortranarray(X),
     "reversed": X[::-1, ::-1].copy()[::-1, ::-1],
-    "unaligned and read-only": np.frombuffer(b"." + X.tobytes(), np.float32, offset=1).reshape(2, 3),
+    "unaligned and read-only": np.frombuffer(b"." + X.tobytes(), np.float32, offset=1).reshape(
+        2, 3
+    ),
     "DLPack": OnlyDLPack(),
     "memoryview": memoryview(X),
 }

@@ -13,12 +13,32 @@ from tests.support.graphs import run
 from tests.support.programs import ROUNDS
 from webnn._arrays import numpy_type
 
-JUNK = [None, -1, 2**31, 2**32 - 1, 2**63, 2**80, 0.5, math.nan, -math.inf, "", "x", [], [[1]], {}, True]
+JUNK = [
+    None,
+    -1,
+    2**31,
+    2**32 - 1,
+    2**63,
+    2**80,
+    0.5,
+    math.nan,
+    -math.inf,
+    "",
+    "x",
+    [],
+    [[1]],
+    {},
+    True,
+]
 
 
 def argument(rng, parameter, operands):
     def small():
-        return rng.choice([0, 1, 1, 1, 2, 2, 3]) if rng.random() > 0.03 else rng.choice([2**31 - 1, 2**32 - 1])
+        return (
+            rng.choice([0, 1, 1, 1, 2, 2, 3])
+            if rng.random() > 0.03
+            else rng.choice([2**31 - 1, 2**32 - 1])
+        )
 
     def several(make):
         return [make() for _ in range(rng.choice([0, 1, 2, 2, 2, 3, 4, 4]))]
@@ -27,10 +47,18 @@ def argument(rng, parameter, operands):
         return rng.choice(JUNK)
     if parameter.enum:
         choices = TABLE.enums[parameter.enum]
-        return several(lambda: rng.choice(choices)) if parameter.kind == "enums" else rng.choice(choices)
+        return (
+            several(lambda: rng.choice(choices))
+            if parameter.kind == "enums"
+            else rng.choice(choices)
+        )
     if parameter.types:
         fitting = [x for x in operands if parameter.ranks[0] <= len(x.shape) <= parameter.ranks[1]]
-        return several(lambda: rng.choice(fitting)) if parameter.name == "inputs" else rng.choice(fitting or operands)
+        return (
+            several(lambda: rng.choice(fitting))
+            if parameter.name == "inputs"
+            else rng.choice(fitting or operands)
+        )
     if parameter.kind == "bool":
         return rng.random() < 0.5
     if parameter.kind in ("double", "number"):
@@ -39,22 +67,35 @@ def argument(rng, parameter, operands):
 
 
 def random_graph(rng, context):
-    builder, usual = webnn.MLGraphBuilder(context), rng.choice(["float32"] * 8 + TABLE.enums["DataType"])
+    builder, usual = (
+        webnn.MLGraphBuilder(context),
+        rng.choice(["float32"] * 8 + TABLE.enums["DataType"]),
+    )
     operands, results = [], []
     for i in range(8):
         shape = [rng.choice([1, 2, 2, 3]) for _ in range(rng.choice([0, 1, 2, 2, 3, 4, 4, 4]))]
         data_type = usual if rng.random() < 0.8 else rng.choice(TABLE.enums["DataType"])
         is_input = rng.random() < 0.6
-        operands.append(builder.input(str(i), shape, data_type) if is_input else builder.constant(np.ones(shape), data_type))
+        operands.append(
+            builder.input(str(i), shape, data_type)
+            if is_input
+            else builder.constant(np.ones(shape), data_type)
+        )
     for name in rng.choices(list(SIGNATURES), k=60):
         arguments = [argument(rng, each, operands) for each in SIGNATURES[name].arguments]
-        options = {each.name: argument(rng, each, operands) for each in SIGNATURES[name].options if rng.random() < 0.3}
+        options = {
+            each.name: argument(rng, each, operands)
+            for each in SIGNATURES[name].options
+            if rng.random() < 0.3
+        }
         try:
             made = call_builder(builder, name, arguments, options)
         except TypeError as error:
             assert str(error).startswith(f"{name}: ")
             continue
-        small = [x for x in (made if isinstance(made, list) else [made]) if math.prod(x.shape) < 10**4]
+        small = [
+            x for x in (made if isinstance(made, list) else [made]) if math.prod(x.shape) < 10**4
+        ]
         operands += small
         results += small
     return builder, {str(i): x for i, x in enumerate(results) if rng.random() < 0.5}
@@ -72,5 +113,10 @@ def test_random_calls(context, part):
             # The standard lets the builder accept this, but gives it no meaning.
             assert "groups must divide" in str(error), seed
             continue
-        inputs = {name: np.ones(port.shape, numpy_type(port.data_type)) for name, port in graph.inputs.items()}
-        assert {name: y.shape for name, y in run(graph, **inputs).items()} == {name: y.shape for name, y in outputs.items()}
+        inputs = {
+            name: np.ones(port.shape, numpy_type(port.data_type))
+            for name, port in graph.inputs.items()
+        }
+        assert {name: y.shape for name, y in run(graph, **inputs).items()} == {
+            name: y.shape for name, y in outputs.items()
+        }

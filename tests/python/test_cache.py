@@ -120,7 +120,10 @@ def test_a_damaged_entry_costs_a_recompile(cached, tmp_path):
     damaged = [b"", sound[:-1], sound + b"\0", bytes(len(sound))]
     for _ in range(2 * ROUNDS):
         at = rng.randrange(len(sound))
-        damaged += [sound[:at], sound[:at] + bytes([sound[at] ^ 1 << rng.randrange(8)]) + sound[at + 1 :]]
+        damaged += [
+            sound[:at],
+            sound[:at] + bytes([sound[at] ^ 1 << rng.randrange(8)]) + sound[at + 1 :],
+        ]
     for contents in damaged:
         entry.write_bytes(contents)
         assert cached() is None
@@ -177,4 +180,7 @@ def test_processes_and_languages_share_a_folder(node, tmp_path):
         const graph = await builder.build({ z: y });
         console.log(JSON.stringify([graph.cacheHit, context.computeSync(graph, { x }).outputs.z[0]]));
     """
-    assert json.loads(node_output(node, "--input-type=module", "-e", script, tmp_path)) == ["disk", 1 / 256]
+    assert json.loads(node_output(node, "--input-type=module", "-e", script, tmp_path)) == [
+        "disk",
+        1 / 256,
+    ]

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 
 import webnn
-from tests.support.graphs import STEADY, build, doubling, run, slow, squarings, tensor_for, unseen_number
+from tests.support.graphs import (
+    STEADY,
+    build,
+    doubling,
+    run,
+    slow,
+    squarings,
+    tensor_for,
+    unseen_number,
+)
 from tests.support.programs import ROUNDS, python_output
 
 
@@ -66,7 +75,9 @@ def test_the_loop_turns_during_computes_long_and_tiny():
     assert asyncio.run(turns(build(lambda _, x: -x, x=STEADY[0]), STEADY[0], 300))
 
 
-@pytest.mark.parametrize("parent", ["pass", "threading.Thread(target=compute, daemon=True).start()"])
+@pytest.mark.parametrize(
+    "parent", ["pass", "threading.Thread(target=compute, daemon=True).start()"]
+)
 def test_a_forked_child_fails_at_once_and_exits(parent):
     code = f"""
         import warnings

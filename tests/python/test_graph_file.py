@@ -19,7 +19,9 @@ EXPECTED = {"a": [[-10.5]], "b": [[0]], '"\n': [2**60 + 1]}
 def awkward_graph():
     builder = webnn.MLGraphBuilder(webnn.create_context())
     levels = builder.constant([[-8, 7], [1, -1]], "int4")
-    weights = builder.dequantize_linear(levels, builder.constant([[1.0]]), builder.constant([[0]], "int4"))
+    weights = builder.dequantize_linear(
+        levels, builder.constant([[1.0]]), builder.constant([[0]], "int4")
+    )
     bias = builder.cast(builder.constant(np.float16([-0.5])), "float32")
     product = builder.gemm(builder.input("x\0", [1, 2]), weights, c=bias, label="dense")
     a, b = builder.split(builder.clamp(product, min_value=-np.inf, max_value=0), 2, axis=1)
@@ -107,7 +109,9 @@ def test_a_damaged_a_foreign_and_a_newer_file_are_each_called_so():
 
 def test_a_file_cannot_claim_more_than_it_holds():
     def constants(header):
-        return [node for node in header["__metadata__"]["graph"]["nodes"] if node["op"] == "constant"]
+        return [
+            node for node in header["__metadata__"]["graph"]["nodes"] if node["op"] == "constant"
+        ]
 
     for change in (
         lambda header: constants(header)[0].update(shape=[2**30]),
@@ -132,11 +136,34 @@ def test_mutated_bytes_are_refused_or_change_nothing():
 
 def test_a_mutated_header_with_a_right_checksum_is_refused_or_builds(context):
     rng, refused = random.Random(1), 0
-    junk = [None, -1, 0, 3, 2**32, 2**70, 0.5, 4.0, True, "", "build", "constant", "_call", [], [[]], {}]
+    junk = [
+        None,
+        -1,
+        0,
+        3,
+        2**32,
+        2**70,
+        0.5,
+        4.0,
+        True,
+        "",
+        "build",
+        "constant",
+        "_call",
+        [],
+        [[]],
+        {},
+    ]
     junk += [{"operand": 0}, {"operand": 99}, {"operand": 0.5}, {"bigint": "x"}, {"number": "NaN"}]
 
     def places(value):
-        keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else []
+        keys = (
+            value
+            if isinstance(value, dict)
+            else range(len(value))
+            if isinstance(value, list)
+            else []
+        )
         return [place for key in keys for place in [(value, key), *places(value[key])]]
 
     def mutate(header):

@@ -147,7 +147,11 @@ def test_exit_with_work_in_flight(ending, status):
 
 @pytest.mark.parametrize(
     "wait",
-    ["run(graph, x=STEADY)", "asyncio.run(context.compute(graph, {'x': STEADY}))", "context.read_tensor_sync(y)"],
+    [
+        "run(graph, x=STEADY)",
+        "asyncio.run(context.compute(graph, {'x': STEADY}))",
+        "context.read_tensor_sync(y)",
+    ],
 )
 def test_ctrl_c(wait):
     code = f"""{BUSY}

@@ -11,7 +11,10 @@ from tests.support.graphs import STEADY, build, doubling, run, slow, tensor_for
 @pytest.mark.parametrize("size", [2, 2**18])
 def test_calls_take_effect_in_order_across_graphs(context, size):
     ones = np.ones(size, np.float32)
-    double, increment = doubling([size], context=context), build(lambda _, x: x + 1, context, x=ones)
+    double, increment = (
+        doubling([size], context=context),
+        build(lambda _, x: x + 1, context, x=ones),
+    )
     a, b = tensor_for(double, "x"), tensor_for(double, "y")
 
     async def steps():
@@ -60,7 +63,10 @@ def test_refusals_name_their_cause(context):
 
 def test_graphs_keep_a_constant_tensor_that_is_destroyed(context):
     tensor = context.create_constant_tensor(STEADY)
-    graphs = [build(lambda b, x, op=op: op(b, x, b.constant(tensor)), context, x=STEADY) for op in (webnn.MLGraphBuilder.add, webnn.MLGraphBuilder.sub)]
+    graphs = [
+        build(lambda b, x, op=op: op(b, x, b.constant(tensor)), context, x=STEADY)
+        for op in (webnn.MLGraphBuilder.add, webnn.MLGraphBuilder.sub)
+    ]
     tensor.destroy()
     assert_array_equal([run(graph, x=STEADY)["y"] for graph in graphs], [2 * STEADY, 0 * STEADY])
 
