@@ -12,7 +12,7 @@ CAP = """
 
         def cap(spare):
             room = int(megabytes("VmSize") + spare) * 2**20
-            resource.setrlimit(resource.RLIMIT_AS, (room, resource.RLIM_INFINITY))
+            resource.setrlimit(resource.RLIMIT_AS, (room, room))
 
         def report(call):
             try:

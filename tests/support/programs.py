@@ -34,5 +34,5 @@ def finish(process, timeout=120):
 
 def python_output(code, *arguments, **variables):
     status, output, errors = finish(start_python(code, *arguments, **variables))
-    assert (status, errors) == (0, "")
+    assert (status, errors) == (0, ""), f"exit code {status}: {errors}"
     return output
