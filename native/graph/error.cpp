@@ -2,7 +2,6 @@
 
 #include <array>
 #include <iomanip>
-#include <new>
 
 namespace webnn {
 
@@ -11,10 +10,13 @@ Error Error::from(const std::exception_ptr& exception) {
     std::rethrow_exception(exception);
   } catch (const Error& error) {
     return error;
-  } catch (const std::bad_alloc&) {
-    return {ErrorKind::Operation, "out of memory"};
   } catch (const std::exception& error) {
-    return {ErrorKind::Operation, error.what()};
+    // OpenVINO keeps only the text of what it catches.
+    const std::string message = error.what();
+    for (const char* sign : {"bad_alloc", "Failed to allocate"}) {
+      if (message.find(sign) != std::string::npos) return {ErrorKind::Operation, "out of memory"};
+    }
+    return {ErrorKind::Operation, message};
   }
 }
 

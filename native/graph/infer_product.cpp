@@ -40,7 +40,9 @@ Results infer(const ops::IntegerMatmul& op) {
 Results infer(const ops::Winograd& op) {
   const Shape& x = op.input.shape;
   const Integers& padding = op.padding;
-  return {{op.input.type, {x[0], x[1] + padding[0] + padding[1] - 2, x[2] + padding[2] + padding[3] - 2, op.filter.shape[0]}}};
+  return {{op.input.type,
+           {x[0], x[1] + padding[0] + padding[1] - 2, x[2] + padding[2] + padding[3] - 2,
+            op.filter.shape[0]}}};
 }
 
 Results infer(const ops::Gemm& op) {

@@ -56,7 +56,8 @@ bool has_exact_int8([[maybe_unused]] const CompileOptions& options) {
 
 bool has_fast_floats([[maybe_unused]] const CompileOptions& options) {
 #ifdef __x86_64__
-  return options.device == DeviceType::Cpu && !uses_bfloat16(options) && kVectorLevel != VectorLevel::Baseline;
+  return options.device == DeviceType::Cpu && !uses_bfloat16(options) &&
+         kVectorLevel != VectorLevel::Baseline;
 #else
   return false;
 #endif
@@ -99,10 +100,10 @@ std::string fingerprint(const CompileOptions& options) {
   const process::Busy busy;
   const Device device =
       describe(std::string(kDeviceNames.at(static_cast<std::size_t>(options.device))));
-  std::string result = text(kVersion, ' ', kSourceHash, ' ', openvino_version(), ' ',
-                            device.description, ' ', uses_bfloat16(options), ' ',
-                            has_exact_int8(options), ' ', has_fast_floats(options), ' ', static_cast<int>(options.performance),
-                            ' ', options.threads, ' ', options.disabled_passes);
+  std::string result = text(
+      kVersion, ' ', kSourceHash, ' ', openvino_version(), ' ', device.description, ' ',
+      uses_bfloat16(options), ' ', has_exact_int8(options), ' ', has_fast_floats(options), ' ',
+      static_cast<int>(options.performance), ' ', options.threads, ' ', options.disabled_passes);
   for (const std::string& capability : device.capabilities) result += ' ' + capability;
   return result;
 }

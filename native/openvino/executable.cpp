@@ -26,13 +26,16 @@ std::unique_ptr<Backend> compile(const Graph& graph, const Graph& source,
 Graph optimised(const Graph& graph, const CompileOptions& options) {
   const process::Busy busy;
   const auto evaluate = [&](const Graph& constants, auto inputs, auto outputs) {
-    const CompileOptions exact{.threads = options.threads, .disabled_passes = options.disabled_passes};
+    const CompileOptions exact{.threads = options.threads,
+                               .disabled_passes = options.disabled_passes};
     compile(constants, constants, exact, is_trivial(constants))->run(inputs, outputs);
   };
-  return optimise(graph, {options.disabled_passes, !is_trivial(graph) && has_exact_int8(options), has_fast_floats(options), evaluate});
+  return optimise(graph, {options.disabled_passes, !is_trivial(graph) && has_exact_int8(options),
+                          has_fast_floats(options), evaluate});
 }
 
-Executable::Executable(const Graph& graph, const CompileOptions& options) : trivial_(webnn::is_trivial(graph)) {
+Executable::Executable(const Graph& graph, const CompileOptions& options)
+    : trivial_(webnn::is_trivial(graph)) {
   const process::Busy busy;
   backend_ = compile(optimised(graph, options), graph, options, trivial_);
 }

@@ -7,8 +7,8 @@ namespace webnn {
 struct KernelOp::Prepared {
   Descriptor output;
   kernels::Kernel kernel;
- // The inputs that hold the address of their data.
- std::vector<std::size_t> indirect;
+  // The inputs that hold the address of their data.
+  std::vector<std::size_t> indirect;
 };
 
 ov::element::Type carrier_type(const Descriptor& descriptor) {
@@ -30,7 +30,9 @@ void KernelOp::validate_and_infer_types() {
     const kernels::Spec spec = kernels::decode(encoded_spec_);
     std::vector<std::size_t> indirect;
     for (std::size_t i = 0; i < spec.inputs.size(); ++i) {
-      if (ov::shape_size(get_input_shape(i)) * get_input_element_type(i).size() < spec.inputs[i].bytes()) indirect.push_back(i);
+      if (ov::shape_size(get_input_shape(i)) * get_input_element_type(i).size() <
+          spec.inputs[i].bytes())
+        indirect.push_back(i);
     }
     prepared_ = std::make_shared<Prepared>(Prepared{spec.output, kernels::make(spec), indirect});
   }
@@ -54,8 +56,9 @@ bool KernelOp::visit_attributes(ov::AttributeVisitor& visitor) {
 bool KernelOp::evaluate(ov::TensorVector& outputs, const ov::TensorVector& inputs) const {
   boost::container::small_vector<const void*, 8> data;
   for (const ov::Tensor& input : inputs) data.push_back(input.data());
-  for (const std::size_t i : prepared_->indirect) data[i] = *static_cast<const void* const*>(data[i]);
- prepared_->kernel({data.data(), outputs[0].data()});
+  for (const std::size_t i : prepared_->indirect)
+    data[i] = *static_cast<const void* const*>(data[i]);
+  prepared_->kernel({data.data(), outputs[0].data()});
   return true;
 }
 

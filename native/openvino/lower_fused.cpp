@@ -112,16 +112,22 @@ Lowered lower(Lowering& to, const ops::IntegerMatmul& op) {
 
 Lowered lower(Lowering& to, const ops::Winograd& op) {
   const Lowered filter = lowered(to.weights(op.filter.operand));
-  const std::int64_t panels = (filter.shape[0] + kernels::kWinogradPanel - 1) / kernels::kWinogradPanel;
-  const Lowered transformed = kernel(Family::WinogradFilter, op.op, {filter}, {DataType::Float32, {panels, 16, filter.shape[1], kernels::kWinogradPanel}});
-  LoweredList inputs{to.widened(op.input.operand), transformed, filter, to.widened(op.scale.operand), to.widened(op.shift.operand)};
+  const std::int64_t panels =
+      (filter.shape[0] + kernels::kWinogradPanel - 1) / kernels::kWinogradPanel;
+  const Lowered transformed =
+      kernel(Family::WinogradFilter, op.op, {filter},
+             {DataType::Float32, {panels, 16, filter.shape[1], kernels::kWinogradPanel}});
+  LoweredList inputs{to.widened(op.input.operand), transformed, filter,
+                     to.widened(op.scale.operand), to.widened(op.shift.operand)};
   if (op.residual) inputs.push_back(to.widened(op.residual->operand));
   const auto bits = [&](const std::optional<Number>& bound) {
-    return static_cast<std::int64_t>(element_bits(cast(bound.value_or(HUGE_VAL), op.input.type), DataType::Float32));
+    return static_cast<std::int64_t>(
+        element_bits(cast(bound.value_or(HUGE_VAL), op.input.type), DataType::Float32));
   };
   if (op.min_value) to.mark_as_bounded_below();
-  return kernel(Family::Winograd, op.op, inputs, {DataType::Float32, to.result().shape},
-                {op.padding[0], op.padding[2], op.min_value ? 1 : 0, bits(op.min_value), bits(op.max_value)});
+  return kernel(
+      Family::Winograd, op.op, inputs, {DataType::Float32, to.result().shape},
+      {op.padding[0], op.padding[2], op.min_value ? 1 : 0, bits(op.min_value), bits(op.max_value)});
 }
 
 Lowered lower(Lowering& to, const ops::Requantize& op) {

@@ -44,7 +44,8 @@ Lowered lower(Lowering& to, const ops::Transpose& op) {
   const Lowered x = to.held(op.input.operand);
   const Integers order = permutation_of(op);
   // A matmul reads through a transpose.
-  if (x.type == DataType::Float32 && to.is_read_by_product(to.node().output())) return lowered(transpose(as_floats(x), order));
+  if (x.type == DataType::Float32 && to.is_read_by_product(to.node().output()))
+    return lowered(transpose(as_floats(x), order));
   return transposed(x, order);
 }
 

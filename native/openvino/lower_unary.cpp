@@ -97,7 +97,8 @@ Lowered lower(Lowering& to, const ops::SignedUnary& op) {
   if (op.op == Op::Sign && !is_float(op.input.type)) return clamp(to, op.input, -1.0, 1.0);
   if (op.op == Op::Sign || !is_float(op.input.type))
     return unary(op.op, to.widened(op.input.operand));
-  if (const Lowered half = to.held(op.input.operand); half.type == DataType::Float16) return unary(op.op, half);
+  if (const Lowered half = to.held(op.input.operand); half.type == DataType::Float16)
+    return unary(op.op, half);
   const Output x = to.floats(op.input.operand);
   return lowered(op.op == Op::Abs ? make<v0::Abs>(x) : make<v1::Multiply>(x, opaque_scalar(-1)));
 }

@@ -39,7 +39,8 @@ void name_new_nodes(const Output& output, std::uint32_t origin) {
 std::optional<std::int64_t> origin_in(std::string_view name) {
   std::int64_t origin = 0;
   const std::size_t mark = name.find('#');
-  if (mark == std::string_view::npos || std::from_chars(name.begin() + mark + 1, name.end(), origin).ec != std::errc{})
+  if (mark == std::string_view::npos ||
+      std::from_chars(name.begin() + mark + 1, name.end(), origin).ec != std::errc{})
     return std::nullopt;
   return origin;
 }
@@ -50,7 +51,8 @@ Lowering::Lowering(const Graph& graph, std::unordered_set<const ConstantData*> b
       use_counts_(graph.use_counts()),
       facts_(graph.values.size()) {
   for (const Node& node : graph.nodes) {
-    for_each_source(node, [&](Operand source) { facts_[source.index].read_by_product |= is_product(node.op); });
+    for_each_source(
+        node, [&](Operand source) { facts_[source.index].read_by_product |= is_product(node.op); });
   }
 }
 
@@ -82,6 +84,24 @@ void Lowering::lower_node(const Node& node) {
     name_new_nodes(outputs[i].output, facts_[node.first_output].product.value_or(node.origin));
     facts_[node.output(i).index].held = reshaped(outputs[i], result(i).shape);
   }
+  limit_fusing(node);
+}
+
+// OpenVINO fuses without end, and then fails past oneDNN's 32 steps. One of ours is up to three.
+void Lowering::limit_fusing(const Node& node) {
+  constexpr int kMostSteps = 8;
+  Facts& facts = facts_[node.first_output];
+  const bool fuses = (facts.product && !is_product(node.op)) || node.op == Op::Abs ||
+                     node.op == Op::Sqrt || node.op == Op::RoundEven;
+  if (!fuses && !is_view(node.op)) return;
+  for_each_source(node, [&](Operand source) {
+    if (use_counts_[source.index] == 1)
+      facts.fused_steps = std::max(facts.fused_steps, facts_[source.index].fused_steps);
+  });
+  if (!fuses || ++facts.fused_steps < kMostSteps) return;
+  facts.held = copied(held(node.output()));
+  facts.product.reset();
+  facts.fused_steps = 0;
 }
 
 ov::ResultVector Lowering::results() {
@@ -91,7 +111,7 @@ ov::ResultVector Lowering::results() {
     Lowered value = stored(operand);
     // OpenVINO merges ports that share a tensor, and each of ours has its own storage.
     if (value.output.get_node()->get_input_size() == 0 || !used.insert(value.output).second) {
-      value = kernel(Family::Cast, Op::Cast, {value}, value);
+      value = copied(value);
     }
     value.output.set_names({text("output:", results.size())});
     results.push_back(std::make_shared<ov::op::v0::Result>(value.output));
@@ -104,11 +124,13 @@ bool Lowering::is_bound(const SharedConstant& data) const {
 }
 
 // Every view of a bound constant shares our one copy, and the disk cache holds none.
-Output Lowering::bound(const SharedConstant& data, const ov::element::Type& type, const ov::Shape& shape) {
+Output Lowering::bound(const SharedConstant& data, const ov::element::Type& type,
+                       const ov::Shape& shape) {
   Output& output = constants_[{data.get(), type}];
   if (output.get_node() != nullptr) return output;
   output = bound_constants_.emplace_back(std::make_shared<ov::op::v0::Parameter>(type, shape));
-  output.set_names({text(kBoundConstantPrefix, to_hex(data->digest), ':', bound_constants_.size())});
+  output.set_names(
+      {text(kBoundConstantPrefix, to_hex(data->digest), ':', bound_constants_.size())});
   return output;
 }
 
@@ -139,8 +161,11 @@ Output Lowering::floats(Operand operand) {
   Output& output = facts_[operand.index].floats;
   if (output.get_node() != nullptr) return output;
   const Descriptor& descriptor = graph()[operand];
-  const SharedConstant data = descriptor.type == DataType::Float32 ? graph().constant_behind(operand) : nullptr;
-  output = is_bound(data) ? reshape(bound(data, ov::element::f32, carrier_shape(descriptor)), descriptor.shape) : as_floats(widened(operand));
+  const SharedConstant data =
+      descriptor.type == DataType::Float32 ? graph().constant_behind(operand) : nullptr;
+  output = is_bound(data)
+               ? reshape(bound(data, ov::element::f32, carrier_shape(descriptor)), descriptor.shape)
+               : as_floats(widened(operand));
   return output;
 }
 

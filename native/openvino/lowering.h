@@ -19,7 +19,9 @@ struct Lowered : Descriptor {
   Output output;
 };
 
-// A compiled model takes these after its inputs, each under this prefix and its digest: as float32 where OpenVINO's operators read it, and as the bytes of its address where kernels do, since OpenVINO clears memory of its own for every input.
+// A compiled model takes these after its inputs, each under this prefix and its digest: as float32
+// where OpenVINO's operators read it, and as the bytes of its address where kernels do, since
+// OpenVINO clears memory of its own for every input.
 inline constexpr std::string_view kBoundConstantPrefix = "constant:";
 
 // The Node::origin that a name in a lowered model stands for, if any.
@@ -67,11 +69,14 @@ class Lowering {
     Output weights;
     // The origin of the convolution or matmul that it is computed in.
     std::optional<std::uint32_t> product;
+    // How many operators in a row, ending in this one, OpenVINO may fuse into an earlier one.
+    int fused_steps = 0;
     bool read_by_product = false;
     bool bounded_below = false;
   };
 
   void lower_node(const Node& node);
+  void limit_fusing(const Node& node);
   bool is_bound(const SharedConstant& data) const;
   Output bound(const SharedConstant& data, const ov::element::Type& type, const ov::Shape& shape);
   Lowered in_type(Operand operand, DataType type);

@@ -22,9 +22,14 @@ void keep_preparation_exact(const ov::Model& model) {
   for (const auto& node : model.get_ordered_ops()) {
     const std::string_view type = node->get_type_name();
     // An integer matmul's sums are corrected afterwards, for which they must be whole.
-    const bool is_rounded_matmul = type == "MatMul" && std::string_view(node->get_input_node_ptr(0)->get_type_name()) != "FakeQuantize";
-    const bool is_touched = is_rounded_matmul || type.find("Convolution") != std::string_view::npos ||
-        std::ranges::any_of(node->input_values(), [&](const Output& source) { return inexact.contains(source.get_node()); });
+    const bool is_rounded_matmul =
+        type == "MatMul" &&
+        std::string_view(node->get_input_node_ptr(0)->get_type_name()) != "FakeQuantize";
+    const bool is_touched = is_rounded_matmul ||
+                            type.find("Convolution") != std::string_view::npos ||
+                            std::ranges::any_of(node->input_values(), [&](const Output& source) {
+                              return inexact.contains(source.get_node());
+                            });
     if (is_touched) {
       inexact.insert(node.get());
     } else if (type != "Constant" && type != "Convert") {
@@ -64,7 +69,8 @@ struct Lender {
 std::map<std::string, std::int64_t> origins_by_name(const ov::CompiledModel& model) {
   std::map<std::string, std::int64_t> origins;
   for (const auto& node : model.get_runtime_model()->get_ops()) {
-    const std::string names = node->get_friendly_name() + node->get_rt_info()["originalLayersNames"].as<std::string>();
+    const std::string names =
+        node->get_friendly_name() + node->get_rt_info()["originalLayersNames"].as<std::string>();
     origins[node->get_friendly_name()] = origin_in(names).value_or(-1);
   }
   return origins;
@@ -90,9 +96,9 @@ class Plugin : public Backend {
     request->run(inputs, outputs);
     const auto cold = request->profile();
     for (int run = 0; run < runs; ++run) request->run(inputs, outputs);
-    
+
     auto origins = origins_by_name(compiled_);
- std::vector<Timing> timings;
+    std::vector<Timing> timings;
     for (std::size_t i = 0; const ov::ProfilingInfo& node : request->profile()) {
       // The plugin gives the mean of all runs, in whole microseconds.
       const std::chrono::duration<double> warm =
@@ -129,7 +135,8 @@ std::unique_ptr<Backend> compile_with_plugin(const std::shared_ptr<ov::Model>& m
                                              const Graph& source, const CompileOptions& options,
                                              bool trivial) {
   if (options.precision == Precision::Medium) keep_preparation_exact(*model);
-  return std::make_unique<Plugin>(core().compile_model(model, device_name(options.device), properties(options, trivial)),
+  return std::make_unique<Plugin>(
+      core().compile_model(model, device_name(options.device), properties(options, trivial)),
       source);
 }
 

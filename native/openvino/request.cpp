@@ -27,7 +27,8 @@ Request::Request(ov::CompiledModel& model, const std::vector<SharedConstant>& co
   for (auto constant = constants.rbegin(); constant != constants.rend(); ++constant) {
     Slot& slot = inputs_.back();
     std::byte* data = (*constant)->buffer.data();
-    bind(slot, slot.bytes == sizeof data ? static_cast<void*>(&addresses_.emplace_back(data)) : data);
+    bind(slot,
+         slot.bytes == sizeof data ? static_cast<void*>(&addresses_.emplace_back(data)) : data);
     inputs_.pop_back();
   }
   for (std::size_t i = 0; i < inputs_.size(); ++i) {

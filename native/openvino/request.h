@@ -33,7 +33,7 @@ class Request {
   void stage(Slot& slot);
 
   std::deque<std::byte*> addresses_;
- ov::InferRequest request_;
+  ov::InferRequest request_;
   std::vector<Slot> inputs_;
   std::vector<Slot> outputs_;
   std::vector<std::size_t> large_inputs_;

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::int64_t kMagic = 0x7370'6574'732D'6E6E;
 
-
 // Where a tensor is: at an offset among the constants or in a run's scratch memory, or in an input.
 struct Place {
   enum Area : std::uint8_t { Constants, Scratch, FirstInput };
@@ -94,8 +93,7 @@ class Steps : public Backend {
       const auto start = std::chrono::steady_clock::now();
       for (int run = 0; run < runs; ++run) step.kernel(buffers);
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-      timings.push_back(
-          {step.origin, "webnn kernel", time.count() / runs});
+      timings.push_back({step.origin, "webnn kernel", time.count() / runs});
     });
     return timings;
   }
@@ -170,7 +168,9 @@ class Compiler {
     return static_cast<std::int64_t>(
         (ov::shape_size(output.get_shape()) * output.get_element_type().bitwidth() + 7) / 8);
   }
-  static std::int64_t padded(std::int64_t bytes) { return static_cast<std::int64_t>(padded_size(bytes)); }
+  static std::int64_t padded(std::int64_t bytes) {
+    return static_cast<std::int64_t>(padded_size(bytes));
+  }
 
   std::int64_t reserve(std::int64_t bytes) {
     return std::exchange(program_.scratch_bytes, program_.scratch_bytes + padded(bytes));

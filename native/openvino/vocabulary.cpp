@@ -86,6 +86,8 @@ Lowered literal(const SharedConstant& data, const Descriptor& descriptor) {
           share(data, ov::element::u8, {static_cast<std::int64_t>(descriptor.bytes())})};
 }
 
+Lowered copied(const Lowered& x) { return kernel(Family::Cast, Op::Cast, {x}, x); }
+
 Lowered converted(const Lowered& x, DataType type) {
   if (x.type == type) return x;
   const bool has_half = x.type == DataType::Float16 || type == DataType::Float16;
@@ -102,9 +104,11 @@ Lowered reshaped(Lowered x, Shape shape) {
 
 Lowered transposed(const Lowered& x, const Integers& permutation) {
   if (std::ranges::is_sorted(permutation)) return x;
-  // OpenVINO is quick where rows stay whole, and between image layouts, which it often needs anyway.
+  // OpenVINO is quick where rows stay whole, and between image layouts, which it often needs
+  // anyway.
   const Integers nhwc = to_nchw(InputOperandLayout::Nhwc);
-  const bool is_quick = permutation.back() + 1 == x.rank() || permutation == nhwc || permutation == inverse(nhwc);
+  const bool is_quick =
+      permutation.back() + 1 == x.rank() || permutation == nhwc || permutation == inverse(nhwc);
   if (x.type == DataType::Float32 && is_quick) return lowered(transpose(as_floats(x), permutation));
   return permuted_by_kernel(x, permutation);
 }
@@ -173,7 +177,7 @@ Lowered reduced(Op op, const Lowered& x, Integers axes) {
 Output as_floats(const Lowered& x) {
   const Lowered wide = converted(x, DataType::Float32);
   if (wide.output.get_element_type() == ov::element::f32) return reshape(wide.output, wide.shape);
-  return kernel(Family::Cast, Op::Cast, {wide}, wide).output;
+  return copied(wide).output;
 }
 
 }  // namespace webnn

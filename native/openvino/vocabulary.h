@@ -31,6 +31,7 @@ Lowered unary(Op op, const Lowered& x, Integers parameters = {});
 Lowered binary(Op op, const Lowered& a, const Lowered& b);
 Lowered literal(const Number& value, DataType type);
 Lowered literal(const SharedConstant& data, const Descriptor& descriptor);
+Lowered copied(const Lowered& x);
 Lowered converted(const Lowered& x, DataType type);
 Lowered reshaped(Lowered x, Shape shape);
 Lowered transposed(const Lowered& x, const Integers& permutation);

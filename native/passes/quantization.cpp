@@ -62,7 +62,8 @@ bool is_by_column(const Rewriter& graph, Operand value, Operand product) {
 bool is_all_ones(const Rewriter& graph, Operand value) {
   const SharedConstant data = graph.graph().constant_behind(value);
   if (!data || graph[value].type != DataType::Float32) return false;
-  const std::span values(reinterpret_cast<const float*>(data->buffer.data()), graph[value].elements());
+  const std::span values(reinterpret_cast<const float*>(data->buffer.data()),
+                         graph[value].elements());
   return std::ranges::count(values, 1.0F) == std::ssize(values);
 }
 

@@ -132,7 +132,8 @@ std::vector<Timing> Context::profile(const Computation& computation, int runs) c
   CompileOptions options = build_options_.compile;
   options.profiling = true;
   const auto source = computation.graph().source();
-  return Executable(source->graph, options).profile(computation.inputs.all(), computation.outputs.all(), runs);
+  return Executable(source->graph, options)
+      .profile(computation.inputs.all(), computation.outputs.all(), runs);
 }
 
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {

@@ -36,7 +36,7 @@ class Context : public std::enable_shared_from_this<Context> {
   explicit Context(const ContextOptions& options);
 
   bool accelerated() const { return accelerated_; }
- const CompileOptions& compile_options() const { return build_options_.compile; }
+  const CompileOptions& compile_options() const { return build_options_.compile; }
   // Throws an InvalidStateError once the context is destroyed.
   void require_alive() const;
   void destroy();

@@ -14,9 +14,12 @@ namespace {
 template <class Read>
 std::vector<FileConstant> read_all(const Integers& bounds, const Read& read) {
   std::vector<FileConstant> constants(bounds.size() / 2);
-  const auto size = [&](std::size_t i) { return static_cast<std::size_t>(bounds[2 * i + 1] - bounds[2 * i]); };
+  const auto size = [&](std::size_t i) {
+    return static_cast<std::size_t>(bounds[2 * i + 1] - bounds[2 * i]);
+  };
   std::vector<std::size_t> offsets{0};
-  for (std::size_t i = 0; i < constants.size(); ++i) offsets.push_back(offsets.back() + padded_size(size(i)));
+  for (std::size_t i = 0; i < constants.size(); ++i)
+    offsets.push_back(offsets.back() + padded_size(size(i)));
   // One buffer can have huge pages, which fill much faster than small ones.
   const auto room = std::make_shared<Buffer>(offsets.back());
   std::atomic<std::size_t> next = 0;
@@ -38,12 +41,14 @@ std::vector<FileConstant> read_all(const Integers& bounds, const Read& read) {
 
 const SharedConstant& FileConstant::as(const Descriptor& descriptor) const {
   require(data != nullptr, "the data has been used");
- if (data->buffer.size() != descriptor.bytes()) reject_bytes("the data", descriptor, data->buffer.size());
+  if (data->buffer.size() != descriptor.bytes())
+    reject_bytes("the data", descriptor, data->buffer.size());
   return data;
 }
 
 std::vector<FileConstant> read_constants(int file, const Integers& bounds) {
-  return read_all(bounds, [=](std::size_t offset, std::span<std::byte> into) { read_at(file, offset, into); });
+  return read_all(
+      bounds, [=](std::size_t offset, std::span<std::byte> into) { read_at(file, offset, into); });
 }
 
 std::vector<FileConstant> read_constants(Bytes file, const Integers& bounds) {

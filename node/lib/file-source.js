@@ -34,7 +34,9 @@ async function withFile(path, use) {
       },
       async constants(spans) {
         /** @type {{ handle: unknown, checksums: number[] }} */
-        const { handle, checksums } = await started((done) => native.readConstants(file.fd, spans.flat(), done));
+        const { handle, checksums } = await started((done) =>
+          native.readConstants(file.fd, spans.flat(), done),
+        );
         return checksums.map((checksum, i) => ({ data: new FileConstant(handle, i), checksum }));
       },
     });

@@ -26,10 +26,9 @@ async function load(builder, pathOrBytes) {
   const loader = await import('./load.mjs');
   if (typeof pathOrBytes !== 'string' && !(pathOrBytes instanceof URL))
     return loader.load(builder, pathOrBytes);
-  if (!(builder instanceof MLGraphBuilder)) return loader.load(builder, await readFile(pathOrBytes));
- return withFile(pathOrBytes, (source) =>
-    loader.loadFrom(builder, source),
-  );
+  if (!(builder instanceof MLGraphBuilder))
+    return loader.load(builder, await readFile(pathOrBytes));
+  return withFile(pathOrBytes, (source) => loader.loadFrom(builder, source));
 }
 
 module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor, load, ml };

@@ -34,7 +34,8 @@ export async function load(builder, data) {
     name: 'the data',
     size: bytes.length,
     read: async (offset, size) => bytes.subarray(offset, offset + size),
-    constants: async (spans) => spans.map((span) => bytes.subarray(...span)).map((data) => ({ data, checksum: xxh32(data) })),
+    constants: async (spans) =>
+      spans.map((span) => bytes.subarray(...span)).map((data) => ({ data, checksum: xxh32(data) })),
   });
 }
 

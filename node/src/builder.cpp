@@ -12,26 +12,29 @@ using FileConstants = std::vector<FileConstant>;
 // Arguments: a file descriptor, the constants' bounds, and the callback.
 Napi::Value read_file_constants(const Info& info) {
   Integers bounds;
-  for (const Given& bound : to_givens(info[1])) bounds.push_back(static_cast<std::int64_t>(to_double(std::get<Number>(bound.value))));
+  for (const Given& bound : to_givens(info[1]))
+    bounds.push_back(static_cast<std::int64_t>(to_double(std::get<Number>(bound.value))));
   const int file = info[0].As<Napi::Number>();
-  Environment::of(info.Env()).start(info[2].As<Napi::Function>(), [&](const Environment::Report& report) {
-    process::post([file, bounds, report] {
-      const auto found = std::make_shared<FileConstants>();
-      report(prefixed("load", attempt([&] { *found = read_constants(file, bounds); })), [found](Napi::Env env) {
-        auto checksums = Napi::Array::New(env, found->size());
-        std::size_t bytes = 0;
-        for (std::uint32_t i = 0; const FileConstant& constant : *found) {
-          checksums[i++] = constant.checksum;
-          bytes += constant.data->buffer.size();
-        }
-        auto result = Napi::Object::New(env);
-        result["handle"] = Handle::wrap(env, found, bytes);
-        result["checksums"] = checksums;
-        return result;
+  Environment::of(info.Env())
+      .start(info[2].As<Napi::Function>(), [&](const Environment::Report& report) {
+        process::post([file, bounds, report] {
+          const auto found = std::make_shared<FileConstants>();
+          report(prefixed("load", attempt([&] { *found = read_constants(file, bounds); })),
+                 [found](Napi::Env env) {
+                   auto checksums = Napi::Array::New(env, found->size());
+                   std::size_t bytes = 0;
+                   for (std::uint32_t i = 0; const FileConstant& constant : *found) {
+                     checksums[i++] = constant.checksum;
+                     bytes += constant.data->buffer.size();
+                   }
+                   auto result = Napi::Object::New(env);
+                   result["handle"] = Handle::wrap(env, found, bytes);
+                   result["checksums"] = checksums;
+                   return result;
+                 });
+        });
+        return false;
       });
-    });
-    return false;
-  });
   return {};
 }
 
@@ -39,8 +42,11 @@ Napi::Value read_file_constants(const Info& info) {
 Napi::Value add_constant(const Info& info) {
   Builder& builder = builder_of(info).open();
   const Descriptor descriptor = to_descriptor(to_given(info[1]), to_given(info[2]));
-  const auto take = [&] { return std::move(Handle::of(info[3]).get<FileConstants>().at(info[4].ToNumber().Uint32Value())); };
-  const NewOperand operand = builder.constant(descriptor, info.Length() > 4 ? take().as(descriptor) : to_constant(info[3], descriptor));
+  const auto take = [&] {
+    return std::move(Handle::of(info[3]).get<FileConstants>().at(info[4].ToNumber().Uint32Value()));
+  };
+  const NewOperand operand = builder.constant(
+      descriptor, info.Length() > 4 ? take().as(descriptor) : to_constant(info[3], descriptor));
   Handle& handle = Handle::of(info[0]);
   handle.weigh(info[0], handle.bytes() + descriptor.bytes());
   return to_js(info.Env(), operand);
@@ -117,7 +123,7 @@ void define_builder(Napi::Object exports) {
                                                            to_given(info[3])));
   });
   define(exports, "readConstants", "load", read_file_constants);
- define(exports, "addConstant", "constant", add_constant);
+  define(exports, "addConstant", "constant", add_constant);
   define(exports, "addScalar", "constant", [](const Info& info) -> Napi::Value {
     return to_js(info.Env(), builder_of(info).open().scalar(to_given(info[1]), to_given(info[2])));
   });

@@ -30,7 +30,9 @@ py::tuple constant(ContextBuilder& self, py::handle value, py::handle type, py::
   return calling("constant", [&] {
     self.open();
     const Descriptor descriptor = to_descriptor(to_given(type), to_given(shape));
-SharedConstant data = py::isinstance<FileConstant>(value) ? value.cast<const FileConstant&>().as(descriptor) : to_constant(value, descriptor);
+    SharedConstant data = py::isinstance<FileConstant>(value)
+                              ? value.cast<const FileConstant&>().as(descriptor)
+                              : to_constant(value, descriptor);
     return to_python(self.open().constant(descriptor, std::move(data)));
   });
 }
@@ -58,8 +60,11 @@ void bind_builder(py::module_& module) {
   module.def("checksum",
              [](const py::buffer& data) { return checksum_of(bytes_of(data.request())); });
 
-  py::class_<FileConstant>(module, "FileConstant").def_readonly("checksum", &FileConstant::checksum);
-  module.def("read_constants", [](int file, const Integers& bounds) { return unlocked([&] { return read_constants(file, bounds); }); });
+  py::class_<FileConstant>(module, "FileConstant")
+      .def_readonly("checksum", &FileConstant::checksum);
+  module.def("read_constants", [](int file, const Integers& bounds) {
+    return unlocked([&] { return read_constants(file, bounds); });
+  });
   module.def("read_constants", [](const py::buffer& file, const Integers& bounds) {
     const py::buffer_info held = file.request();
     return unlocked([&] { return read_constants(bytes_of(held), bounds); });

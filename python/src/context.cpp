@@ -177,12 +177,13 @@ void bind_context(py::module_& module) {
       .def("destroy", [](Context& self) { unlocked([&] { self.destroy(); }); })
       .def("compute_sync", compute_sync)
       .def("compute", compute)
-      .def("optimised", [](const Context& self, const CompiledGraph& graph) {
-        const auto result = optimised(graph.source()->graph, self.compile_options());
-py::list names;
-        for (const Node& node : result.nodes) names.append(operator_of(node.op).name);
-        return names;
-      })
+      .def("optimised",
+           [](const Context& self, const CompiledGraph& graph) {
+             const auto result = optimised(graph.source()->graph, self.compile_options());
+             py::list names;
+             for (const Node& node : result.nodes) names.append(operator_of(node.op).name);
+             return names;
+           })
       .def("profile", [](const Context& self, Graph graph, py::handle inputs, int runs) {
         return calling("profile", [&] {
           Call call{{self, std::move(graph)}};
@@ -190,8 +191,7 @@ py::list names;
           call.set_outputs(py::none(), false);
           py::list rows;
           for (const Timing& row : unlocked([&] { return self.profile(call.computation, runs); })) {
-            rows.append(py::make_tuple(row.origin, row.kernel,
-                                       row.seconds));
+            rows.append(py::make_tuple(row.origin, row.kernel, row.seconds));
           }
           return rows;
         });

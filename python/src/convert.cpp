@@ -1,5 +1,8 @@
 #include "convert.h"
 
+#include <cxxabi.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace webnn::python {
@@ -187,6 +190,16 @@ void Callback::operator()(const std::optional<Error>& error,
     }
   } catch (py::error_already_set& unraisable) {
     unraisable.discard_as_unraisable("handing over a WebNN result");
+  }
+}
+
+GilRelease::~GilRelease() {
+  try {
+    PyEval_RestoreThread(state_);
+  } catch (const abi::__forced_unwind&) {
+    // Python ends a daemon thread that wants the GIL during exit. Unwinding would free Python's
+    // objects without it, so the thread stays here, as it does from Python 3.14 on.
+    while (true) pause();
   }
 }
 

@@ -6,12 +6,11 @@
 // the output and each input, a stride for each axis of that shape.
 #include <bit>
 
-
+#include "openvino/kernels/fold.h"
 #include "openvino/kernels/kernel.h"
 #include "openvino/kernels/loops.h"
-#include "openvino/kernels/small_matmul.h"
-#include "openvino/kernels/fold.h"
 #include "openvino/kernels/math.h"
+#include "openvino/kernels/small_matmul.h"
 
 namespace webnn::kernels {
 namespace {
@@ -25,7 +24,9 @@ template <class Score>
 void weigh(Matrix<float> scores, std::int64_t rows, std::int64_t length, const Score& score) {
   std::array<float, kBlockRows> of_row;
   for (std::int64_t i = 0; i < rows; ++i) {
-    const auto key = [=, row = scores.row(i)](std::int64_t j) { return math::order_key<true>(row[j] = score(i, j)); };
+    const auto key = [=, row = scores.row(i)](std::int64_t j) {
+      return math::order_key<true>(row[j] = score(i, j));
+    };
     of_row[i] = math::from_order_key<float>(Extreme<std::int32_t, true>::over(length, key));
   }
   for (std::int64_t i = 0; i < rows; ++i) {
@@ -79,7 +80,8 @@ class Attention {
     const std::int64_t matrices = product(shape_) / rows / shape_.back();
     const std::int64_t work = std::min(rows, kBlockRows) * length_ * (4 + depth_ / 8);
     in_parallel(matrices * blocks, work, [&](std::int64_t begin, std::int64_t end) {
-      std::byte* room = thread_scratch(sizeof(float) * pitch_ * (kBlockRows + (packs_keys() ? depth_ : 0)));
+      std::byte* room =
+          thread_scratch(sizeof(float) * pitch_ * (kBlockRows + (packs_keys() ? depth_ : 0)));
       const Matrix<float> scores{reinterpret_cast<float*>(room), pitch_};
       for (std::int64_t task = begin; task < end; ++task) {
         const std::int64_t first = task % blocks * kBlockRows;
@@ -138,10 +140,12 @@ class Attention {
     const Matrix<const float> mask = masked_ ? block(buffers.in<float>(3), mask_).from(first, 0)
                                              : Matrix<const float>{&kNoMask, 0};
     vectorised([=, length = length_, scale = scale_, mask_varies = masked_ && mask_.column() != 0] {
-const auto with_step = [=](std::int64_t step) {
-  weigh(scores, rows, length, [=](std::int64_t i, std::int64_t j) { return scores.row(i)[j] * scale + mask.row(i)[j * step]; });
-};
-mask_varies ? with_step(1) : with_step(0);
+      const auto with_step = [=](std::int64_t step) {
+        weigh(scores, rows, length, [=](std::int64_t i, std::int64_t j) {
+          return scores.row(i)[j] * scale + mask.row(i)[j * step];
+        });
+      };
+      mask_varies ? with_step(1) : with_step(0);
     });
     small_matmul({scores.data, pitch_}, block(buffers.in<float>(2), value_),
                  block(buffers.out<float>(), output_).from(first, 0), rows, length_, shape_.back());

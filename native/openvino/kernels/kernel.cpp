@@ -7,10 +7,12 @@ namespace webnn::kernels {
 
 Kernel make(const Spec& spec) {
   // In the order of Family.
-  static constexpr std::array kFactories{
-      unary,     binary,     where,       cast,       quantize, strided,     concat,
-      pad,       triangular, indexed,     reduce,     position, running_sum, softmax,
-      normalize, window,     interpolate, recurrence, matmul,   attention,   integer_product, winograd_filter, winograd};
+  static constexpr std::array kFactories{unary,           binary,          where,     cast,
+                                         quantize,        strided,         concat,    pad,
+                                         triangular,      indexed,         reduce,    position,
+                                         running_sum,     softmax,         normalize, window,
+                                         interpolate,     recurrence,      matmul,    attention,
+                                         integer_product, winograd_filter, winograd};
   return kFactories.at(static_cast<std::size_t>(spec.family))(spec);
 }
 

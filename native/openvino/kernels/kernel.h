@@ -32,8 +32,8 @@ enum class Family : std::uint8_t {
   Matmul,          //
   Attention,       // see attention.cpp
   IntegerProduct,  //
-  WinogradFilter, //
-  Winograd, // see winograd.cpp
+  WinogradFilter,  //
+  Winograd,        // see winograd.cpp
 };
 
 // All that defines a kernel, so that the disk cache can hold it.

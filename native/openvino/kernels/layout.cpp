@@ -41,14 +41,17 @@ void transpose_square(const Bits* x, std::int64_t step, Bits* y, std::int64_t pi
 }
 
 template <class Bits>
-void transpose_tile(const Bits* x, std::int64_t step, Bits* y, std::int64_t pitch, std::int64_t rows, std::int64_t columns) {
+void transpose_tile(const Bits* x, std::int64_t step, Bits* y, std::int64_t pitch,
+                    std::int64_t rows, std::int64_t columns) {
   const std::int64_t whole_rows = rows / kSide * kSide;
   const std::int64_t whole_columns = columns / kSide * kSide;
   for (std::int64_t i = 0; i < whole_rows; i += kSide) {
-    for (std::int64_t j = 0; j < whole_columns; j += kSide) transpose_square(x + i + j * step, step, y + i * pitch + j, pitch);
+    for (std::int64_t j = 0; j < whole_columns; j += kSide)
+      transpose_square(x + i + j * step, step, y + i * pitch + j, pitch);
   }
   for (std::int64_t i = columns > whole_columns ? 0 : whole_rows; i < rows; ++i) {
-    for (std::int64_t j = i < whole_rows ? whole_columns : 0; j < columns; ++j) y[i * pitch + j] = x[i + j * step];
+    for (std::int64_t j = i < whole_rows ? whole_columns : 0; j < columns; ++j)
+      y[i * pitch + j] = x[i + j * step];
   }
 }
 
@@ -75,7 +78,8 @@ Kernel tiled_transpose(const Spec& spec, const Integers& strides, std::size_t de
         const Bits* x = buffers.in<Bits>(0) + start + at(0);
         Bits* y = buffers.out<Bits>() + at(1);
         for (std::int64_t column = 0; column < columns; column += kTile) {
-          transpose_tile(x + column * step, step, y + column, pitch, std::min(kTile, rows - at(2)), std::min(kTile, columns - column));
+          transpose_tile(x + column * step, step, y + column, pitch, std::min(kTile, rows - at(2)),
+                         std::min(kTile, columns - column));
         }
       }
     });

@@ -76,7 +76,8 @@ void multiply(Operands whole, std::int64_t rows, std::int64_t columns) {
 void small_matmul(Matrix<const float> a, Matrix<const float> b, Matrix<float> y, std::int64_t rows,
                   std::int64_t depth, std::int64_t columns, std::span<const float> next) {
   const std::int64_t steps = (rows + 5) / 6 * depth;
-  const Operands whole{a, b, y, depth, {next.empty() ? b.data : next.data(), std::ssize(next) / steps}};
+  const Operands whole{
+      a, b, y, depth, {next.empty() ? b.data : next.data(), std::ssize(next) / steps}};
 #ifdef __x86_64__
   if (kVectorLevel == VectorLevel::Avx512)
     return detail::avx512([=] { multiply<4, 16>(whole, rows, columns); });

@@ -30,7 +30,9 @@ void softmax_rows(const float* x, float* y, std::int64_t rows, std::int64_t leng
     of_row[row] = math::from_order_key<float>(Extreme<std::int32_t, true>::over(length, key));
   }
   for (std::int64_t row = 0; row < rows; ++row) {
-const auto weight = [=, start = row * length, greatest = of_row[row]](std::int64_t i) { return y[start + i] = exp_below(x[start + i], greatest); };
+    const auto weight = [=, start = row * length, greatest = of_row[row]](std::int64_t i) {
+      return y[start + i] = exp_below(x[start + i], greatest);
+    };
     of_row[row] = 1 / Sum<float>::over(length, weight);
   }
   for (std::int64_t row = 0; row < rows; ++row) {
@@ -72,12 +74,12 @@ Kernel softmax(const Spec& spec) {
   // As many rows at once as the first cache holds.
   const std::int64_t rows = std::clamp<std::int64_t>(4096 / view.length, 1, kSoftmaxRows);
   return [view, rows](Buffers buffers) {
-    for_each_index(
-        (view.outer + rows - 1) / rows, kWork * rows * view.length, [=](std::int64_t task) {
-          const std::int64_t start = task * rows * view.length;
-          softmax_rows(buffers.in<float>(0) + start, buffers.out<float>() + start,
-                       std::min(rows, view.outer - task * rows), view.length);
-        });
+    for_each_index((view.outer + rows - 1) / rows, kWork * rows * view.length,
+                   [=](std::int64_t task) {
+                     const std::int64_t start = task * rows * view.length;
+                     softmax_rows(buffers.in<float>(0) + start, buffers.out<float>() + start,
+                                  std::min(rows, view.outer - task * rows), view.length);
+                   });
   };
 }
 

@@ -130,7 +130,8 @@ Kernel clamp(const Spec& spec) {
 // abs and neg change one bit.
 Kernel half_sign(const Spec& spec) {
   const int kept = spec.op == Op::Abs ? 0x7FFF : 0xFFFF;
-  return map<std::uint16_t>(spec, 1, [kept](std::uint16_t x) -> std::uint16_t { return (x ^ 0x8000) & kept; });
+  return map<std::uint16_t>(
+      spec, 1, [kept](std::uint16_t x) -> std::uint16_t { return (x ^ 0x8000) & kept; });
 }
 
 }  // namespace

@@ -1,0 +1,117 @@
+"""What each pass rewrites. The options make its variants, and its near misses."""
+
+import math
+
+import numpy as np
+
+
+def transposes(b, back=(1, 2, 0), shared=False):
+    moved = b.transpose(b.input(3, 4, 5), permutation=[2, 0, 1])
+    y = b.exp(b.transpose(moved, permutation=list(back)))
+    return [y, moved] if shared else y
+
+
+def padded_convolution(b, before=(0, 0, 1, 2), **options):
+    x = b.pad(b.input(1, 3, 9, 9), list(before), [0, 0, 2, 0], **options)
+    return b.conv2d(x, b.weights(4, 3 + before[1], 3, 3), padding=[1, 0, 0, 1])
+
+
+def constant_formula(b, constant=True):
+    return b.add(b.input(4), b.exp(b.weights(4) if constant else b.input(4)))
+
+
+def power(b, exponent=2.0):
+    return b.pow(b.abs(b.input(5)), b.constant(exponent))
+
+
+def gelu(b, root=2**0.5, one=1, half=0.5, same=True):
+    x = b.input(4, 9)
+    gate = b.add(b.erf(b.div(x, b.constant(root))), b.constant(one))
+    return b.mul(b.mul(x if same else b.input(4, 9), gate), b.constant(half))
+
+
+def silu(b, same=True):
+    x = b.input(7)
+    return b.mul(b.sigmoid(x), x if same else b.input(7))
+
+
+def hard_swish(b, shift=3, cap=6, divisor=6):
+    x = b.linear(b.input(40), alpha=4)
+    gate = b.clamp(b.add(x, b.constant(shift)), minValue=0, maxValue=cap)
+    return b.div(b.mul(x, gate), b.constant(divisor))
+
+
+def layer_norm(b, axis=2, variance_axis=2, exponent=2, scale=(6,)):
+    x = b.input(2, 6, 6)
+    centred = b.sub(x, b.reduceMean(x, axes=[axis], keepDimensions=True))
+    squares = b.pow(centred, b.constant(exponent))
+    variance = b.reduceMean(squares, axes=[variance_axis], keepDimensions=True)
+    y = b.div(centred, b.sqrt(b.add(variance, b.constant(1e-5))))
+    return b.add(b.mul(y, b.weights(*scale)), b.weights(6))
+
+
+def attention(b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=False):
+    def heads(count, order):
+        return b.transpose(b.input(2, count, 3, depth), permutation=order)
+
+    scores = b.matmul(heads(rows, [0, 2, 1, 3]), heads(length, [0, 2, 3, 1]))
+    scores = b.div(scores, b.constant(math.sqrt(depth)))
+    if mask:
+        hidden = (b.numbers.random((*mask, length)) < 0.3) & (np.arange(length) > 0)
+        scores = b.add(scores, b.constant(np.where(hidden, -np.inf if axis == 3 else -9, 0)))
+    weights = b.softmax(scores, axis)
+    y = b.transpose(b.matmul(weights, heads(length, [0, 2, 1, 3])), permutation=[0, 2, 1, 3])
+    return [y, weights] if shared else y
+
+
+def reshaped_gemm(b, shared=False):
+    rows = b.reshape(b.gemm(b.input(6, 5), b.weights(5, 4)), [2, 3, 4])
+    return [b.relu(rows), rows] if shared else b.relu(rows)
+
+
+def nhwc_block(b, layout="nhwc"):
+    def convolve(x):
+        return b.conv2d(x, b.weights(8, 8, 3, 3), padding=[1] * 4, inputLayout=layout)
+
+    x = b.relu(b.norm(convolve(b.input(2, 8, 8, 8)), 8, axis=layout.index("c")))
+    x = b.add(b.mul(convolve(x), b.weights(8)), x)
+    return b.maxPool2d(x, windowDimensions=[2, 2], layout=layout)
+
+
+def wide_convolution(b, image=(1, 40, 13, 15), channels=72, size=3, tail="", **options):
+    options.setdefault("padding", [1] * 4)
+    depth = image[1] // options.get("groups", 1)
+    x = b.input(*image)
+    kernel = b.weights(channels, depth, size, size, scale=0.1)
+    y = b.conv2d(x, kernel, bias=b.weights(channels), **options)
+    steps = {
+        "norm": lambda: b.norm(y, channels),
+        "shift": lambda: b.add(b.weights(channels, 1, 1), y),
+        "residual": lambda: b.add(y, x),
+        "twice": lambda: b.add(y, y),
+        "clamp": lambda: b.clamp(y, minValue=-1, maxValue=2),
+    }
+    for step in tail.split():
+        y = steps[step]() if step in steps else getattr(b, step)(y)
+    return y
+
+
+def _dequantized(b, values, scale, zero_point, data_type):
+    zero_points = b.constant(np.full(np.shape(scale), zero_point), data_type)
+    return b.dequantizeLinear(values, b.constant(scale), zero_points)
+
+
+def integer_matmul(b, types=("uint8", "int8"), zero_point=0, by_column=True, by_row=False):
+    scale = np.linspace([0.01], 0.02, 33 if by_row else 1)
+    x = _dequantized(b, b.levels(33, 160, data_type=types[0]), scale, 101, types[0])
+    scale = [np.linspace(0.01, 0.02, 200 if by_column else 1)]
+    levels = b.levels(160, 200, data_type=types[1], constant=True)
+    product = b.matmul(x, _dequantized(b, levels, scale, zero_point, types[1]))
+    return b.add(product, b.weights(200))
+
+
+def integer_convolution(b, data_type="uint8", zero_point=0):
+    x = _dequantized(b, b.levels(1, 16, 20, 20, data_type=data_type), [[[[0.03]]]], 7, data_type)
+    levels = b.levels(24, 16, 3, 3, data_type="int8", constant=True)
+    scale = np.linspace(0.01, 0.02, 24).reshape(-1, 1, 1, 1)
+    return b.conv2d(x, _dequantized(b, levels, scale, zero_point, "int8"), padding=[1] * 4)

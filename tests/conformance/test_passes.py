@@ -1,0 +1,189 @@
+"""Each pass on and off, and on near misses."""
+
+import platform
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import webnn
+from tests import reference
+from tests.conformance import patterns
+from tests.conformance.distance import assert_within, relative_distance
+from tests.conformance.runners import build, compute
+from tests.conformance.writer import written
+
+# Each pass's pattern, the options that it must match, and those that it must not.
+PASSES = {
+    "merge-views": (patterns.transposes, [{}, {"back": (1, 0, 2)}], [{"shared": True}]),
+    "fold-padding": (
+        patterns.padded_convolution,
+        [{}],
+        [{"value": 1}, {"mode": "edge"}, {"before": (0, 1, 1, 1)}],
+    ),
+    "fold-constants": (patterns.constant_formula, [{}], [{"constant": False}]),
+    "expand-powers": (
+        patterns.power,
+        [{}, {"exponent": 3}],
+        [{"exponent": 2.001}, {"exponent": [2, 2, 2, 2, 3]}],
+    ),
+    "fuse-gelu": (
+        patterns.gelu,
+        [{}],
+        [{"root": 1.414}, {"one": 1.001}, {"half": 0.501}, {"same": False}],
+    ),
+    "fuse-silu": (patterns.silu, [{}], [{"same": False}]),
+    "fuse-hard-swish": (
+        patterns.hard_swish,
+        [{}],
+        [{"shift": 3.001}, {"cap": 5.999}, {"divisor": 6.001}],
+    ),
+    "fuse-layer-norm": (
+        patterns.layer_norm,
+        [{}, {"scale": (6, 1)}],
+        [{"axis": 1, "variance_axis": 1}, {"variance_axis": 1}, {"exponent": 4}],
+    ),
+    "fuse-attention": (
+        patterns.attention,
+        [{}, {"mask": None}, {"mask": (2, 3, 19)}, {"rows": 1, "length": 300}],
+        [{"axis": 2}, {"shared": True}],
+    ),
+    "lift-activations": (patterns.reshaped_gemm, [{}], [{"shared": True}]),
+    "channels-first": (patterns.nhwc_block, [{}], [{"layout": "nchw"}]),
+    "winograd": (
+        patterns.wide_convolution,
+        [{}, {"channels": 40, "tail": "norm residual relu"}, {"tail": "relu shift twice tanh"}],
+        [{"size": 5}, {"strides": [1, 2]}, {"dilations": [2, 1]}, {"groups": 2}],
+    ),
+    "integer-matmuls": (
+        patterns.integer_matmul,
+        [{}, {"types": ("int8", "uint8"), "zero_point": 120}, {"by_column": False}],
+        [{"by_row": True}],
+    ),
+    "integer-convolutions": (
+        patterns.integer_convolution,
+        [{}, {"data_type": "int8"}],
+        [{"zero_point": 1}],
+    ),
+}
+FLAGS = Path("/proc/cpuinfo").read_text()
+HAS_VNNI = platform.machine() == "x86_64" and "vnni" in FLAGS
+CPU_GAINS = {
+    "winograd": "avx2" in FLAGS,
+    "integer-matmuls": HAS_VNNI,
+    "integer-convolutions": HAS_VNNI,
+}
+
+
+def checked_operators(case, disabled=""):
+    """What the passes make of the case, once its results are found to be right."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WEBNN_DISABLED_PASSES", disabled)
+        context = webnn.create_context()
+    graph, inputs = build(context, case)
+    results = context.compute_sync(graph, inputs)
+    for name, expected in reference.evaluate(case).items():
+        assert_within(relative_distance, 1e-5, results[name], expected, case.name)
+    return context._native.optimised(graph._native)
+
+
+@pytest.mark.parametrize("name", PASSES)
+def test_a_pass_rewrites_its_pattern_and_keeps_the_result(name):
+    formula, matches, _ = PASSES[name]
+    for options in matches:
+        case = written(formula, **options)
+        changed = checked_operators(case) != checked_operators(case, name)
+        assert changed == CPU_GAINS.get(name, True), case.name
+
+
+@pytest.mark.parametrize("name", PASSES)
+def test_a_pass_leaves_near_misses_alone(name):
+    formula, _, misses = PASSES[name]
+    for options in misses:
+        case = written(formula, **options)
+        assert checked_operators(case) == checked_operators(case, name), case.name
+
+
+@pytest.mark.parametrize("name", PASSES)
+def test_tiny_graphs_are_also_right_on_openvinos_executor(name):
+    formula, matches, misses = PASSES[name]
+    for options in matches + misses:
+        assert checked_operators(written(formula, **options), "run-directly")
+
+
+@given(st.randoms(use_true_random=True))
+def test_winograd_at_any_size(rng):
+    image = (rng.randint(1, 3), rng.randint(32, 70), rng.randint(12, 25), rng.randint(12, 25))
+    options = {"channels": rng.randint(32, 140), "padding": rng.choices(range(4), k=4)}
+    steps = ["norm", "shift", "twice", "clamp", "relu", "leakyRelu", "gelu"]
+    if rng.random() < 0.4:
+        options, steps = {"channels": image[1]}, [*steps, "residual", "residual"]
+    tail = " ".join(rng.choices(steps, k=rng.randint(0, 4)))
+    case = written(patterns.wide_convolution, rng.randrange(999), image=image, tail=tail, **options)
+    assert ("winograd" in checked_operators(case)) == CPU_GAINS["winograd"]
+
+
+@pytest.mark.parametrize("value", [np.inf, np.nan, 3e38, 1e12])
+def test_winograd_keeps_an_extreme_pixel_to_its_windows(value):
+    case = written(patterns.wide_convolution)
+    (output,) = case.outputs
+    plain = compute(case)[output]
+    case.inputs["in0"].values[0, 3, 6, 7] = value
+    result = compute(case)[output]
+    assert_within(relative_distance, 1e-5, result, reference.evaluate(case)[output])
+    result[..., 5:8, 6:9] = plain[..., 5:8, 6:9]
+    assert_within(relative_distance, 1e-5, result, plain)
+
+
+@given(st.randoms(use_true_random=True))
+def test_attention_at_any_size(rng):
+    rows, length, depth = (rng.randint(2, rng.choice([5, 40, 130])) for _ in range(3))
+    mask = rng.choice([None, (1,), (rows,), (2, 1, rows)])
+    case = written(patterns.attention, rows=rows, length=length, depth=depth, mask=mask)
+    assert "attention" in checked_operators(case)
+
+
+@pytest.mark.parametrize("head", ["matmul", "conv2d", "resample2d"])
+@pytest.mark.parametrize("step", ["add relu", "norm", "hardSigmoid", "abs sqrt", "abs reshape"])
+def test_more_steps_than_can_be_fused(head, step):
+    def chain(b):
+        x = b.input(1, 16, 40, 40)
+        y = {
+            "matmul": lambda: b.matmul(x, b.weights(40, 40)),
+            "conv2d": lambda: b.conv2d(x, b.weights(16, 16, 1, 1)),
+            "resample2d": lambda: b.resample2d(x),
+        }[head]()
+        steps = {
+            "add": lambda: b.add(y, b.weights()),
+            "norm": lambda: b.norm(y, 16),
+            "reshape": lambda: b.reshape(y, [1, 16, 40, 40]),
+        }
+        for name in step.split() * 40:
+            y = steps[name]() if name in steps else getattr(b, name)(y)
+        return y
+
+    assert checked_operators(written(chain), "run-directly")
+
+
+@pytest.mark.parametrize("formula", [patterns.integer_matmul, patterns.wide_convolution])
+def test_medium_precision_keeps_two_digits(formula):
+    case = written(formula)
+    (result,) = compute(case, webnn.create_context(precision="medium")).values()
+    assert_within(relative_distance, 1e-2, result, *reference.evaluate(case).values())
+
+
+def test_medium_precision_leaves_masks_and_integers_whole():
+    def masked(b):
+        positions = b.case.add_input(np.arange(300, dtype=np.int32))
+        counted = b.add(b.cast(positions, "float32"), b.constant(1))
+        hidden = b.case.add_input(np.float32(np.arange(300) % 2))
+        mask = b.mul(hidden, b.constant(np.finfo(np.float32).min))
+        scores = b.matmul(b.input(64, 64), b.weights(64, 300, scale=0.1))
+        return [b.cast(counted, "int32"), b.softmax(b.add(scores, mask), 1)]
+
+    case = written(masked)
+    counted, weights = compute(case, webnn.create_context(precision="medium")).values()
+    assert counted.tolist() == list(range(1, 301))
+    assert_within(relative_distance, 3e-2, weights, reference.evaluate(case)[case.outputs[1]])
