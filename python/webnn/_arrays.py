@@ -95,7 +95,10 @@ def convert(value: object, data_type: str) -> Array | str:
         changed = _changed(array, converted, data_type)
     if changed.any():
         found = "float64" if array.dtype == np.longdouble else array.dtype.name
-        return f"{found} with the value {array[changed].flat[0]}, which {data_type} cannot hold"
+        culprit = array[changed].flat[0]
+        if isinstance(value, np.ndarray) and found not in _NEAREST_TYPE and data_type not in PACKED:
+            return f"{found}\n{data_type} cannot hold its value {culprit}"
+        return f"{found} with the value {culprit}, which {data_type} cannot hold"
     return converted
 
 

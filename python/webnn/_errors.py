@@ -14,14 +14,20 @@ class NotSupportedError(RuntimeError):
 
 
 _BY_NAME: dict[str, type[Exception]] = {
-    error.__name__: error
-    for error in (TypeError, InvalidStateError, OperationError, NotSupportedError)
+    error.__name__: error for error in (InvalidStateError, OperationError, NotSupportedError)
 }
-for _error in (InvalidStateError, OperationError, NotSupportedError):
+for _error in _BY_NAME.values():
     _error.__module__ = "webnn"
 
 
 def make_error(name: str, message: bytes, errno: int) -> Exception:
     """The exception for an error of the core."""
     text = message.decode(errors="replace")
-    return OSError(errno, text) if name == "FileError" else _BY_NAME[name](text)
+    if name != "TypeError":
+        return OSError(errno, text) if name == "FileError" else _BY_NAME[name](text)
+    # The first line is Node's message too. What only Python can add follows as notes.
+    first, *notes = text.split("\n")
+    error = TypeError(first)
+    for note in notes:
+        error.add_note(note)
+    return error

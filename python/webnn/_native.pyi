@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import TypeAlias, overload
+from typing import TypeAlias
 
 from ._arrays import Array
 from ._futures import Done

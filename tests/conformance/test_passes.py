@@ -1,5 +1,6 @@
 """Each pass on and off, and on near misses."""
 
+import os
 import platform
 from pathlib import Path
 
@@ -71,7 +72,7 @@ PASSES = {
 FLAGS = Path("/proc/cpuinfo").read_text()
 HAS_VNNI = platform.machine() == "x86_64" and "vnni" in FLAGS
 CPU_GAINS = {
-    "winograd": "avx2" in FLAGS,
+    "winograd": "avx2" in FLAGS and os.environ.get("WEBNN_MAX_VECTORS") != "baseline",
     "integer-matmuls": HAS_VNNI,
     "integer-convolutions": HAS_VNNI,
 }

@@ -65,7 +65,7 @@ def test_an_absent_axes_is_not_an_empty_one():
     ids=str,
 )
 def test_bad_context_options(option):
-    with pytest.raises(TypeError, match="createContext: .* must be"):
+    with pytest.raises(TypeError, match=r"createContext: .* must be"):
         webnn.create_context(**option)
 
 

@@ -176,9 +176,11 @@ def test_processes_and_languages_share_a_folder(node, tmp_path):
     script = """
         import { ml } from 'webnn-openvino';
         import { slowParts } from './tests/node/support.mjs';
-        const { context, builder, x, y } = slowParts(3, ml.createContextSync({ cacheDir: process.argv[1] }));
+        const context = ml.createContextSync({ cacheDir: process.argv[1] });
+        const { builder, x, y } = slowParts(3, context);
         const graph = await builder.build({ z: y });
-        console.log(JSON.stringify([graph.cacheHit, context.computeSync(graph, { x }).outputs.z[0]]));
+        const { z } = context.computeSync(graph, { x }).outputs;
+        console.log(JSON.stringify([graph.cacheHit, z[0]]));
     """
     assert json.loads(node_output(node, "--input-type=module", "-e", script, tmp_path)) == [
         "disk",

@@ -131,6 +131,7 @@ def test_no_thread_is_pinned(options):
         allowed = os.sched_getaffinity(0)
         graph = slow(4, webnn.create_context(**{options}))
         asyncio.run(graph.context.compute(graph, {{"x": STEADY}}))
-        print(all(os.sched_getaffinity(int(task)) == allowed for task in os.listdir("/proc/self/task")))
+        tasks = map(int, os.listdir("/proc/self/task"))
+        print(all(os.sched_getaffinity(task) == allowed for task in tasks))
     """
     assert python_output(code) == "True"

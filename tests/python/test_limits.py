@@ -77,13 +77,16 @@ def test_running_out_of_memory():
         def spread(b, x):
             return b.expand(x, [2**14, 2**14])
 
+        def wide_within(b, x):
+            return b.reduce_max(b.cumulative_sum(spread(b, x), 1))
+
         one = np.ones(1, np.float32)
         wide = build(spread, context, x=one)
         cap(300)
         report(lambda: context.create_tensor([2**29]))
         report(lambda: run(wide, x=one))
         report(lambda: asyncio.run(context.compute(wide, {"x": one})))
-        report(lambda: run(build(lambda b, x: b.reduce_max(b.cumulative_sum(spread(b, x), 1)), context, x=one), x=one))
+        report(lambda: run(build(wide_within, context, x=one), x=one))
         assert run(doubling(context=context), x=[1, 2])["y"].tolist() == [2, 4]
     """
     lines = python_output(CAP + code).splitlines()
@@ -98,7 +101,8 @@ def test_a_failed_dispatch_surfaces_at_the_next_read():
         def formula(b, x):
             return b.reduce_max(b.reduce_sum(b.expand(x, [2, 2**26]), axes=[0]))
 
-        graph, after = build(formula, context, x=np.ones(1, np.float32)), doubling([], context=context)
+        graph = build(formula, context, x=np.ones(1, np.float32))
+        after = doubling([], context=context)
         x, y, z = tensor_for(graph, "x"), tensor_for(graph, "y"), tensor_for(after, "y")
         cap(100)
         context.dispatch(graph, {"x": x}, {"y": y})

@@ -41,7 +41,7 @@ def test_graphs_share_a_constant_tensor():
         before, graphs = megabytes(), []
         for count in range(1, 9):
             rows = np.zeros(count, np.int32)
-            graphs.append(build(lambda b, rows: b.gather(b.constant(table), rows), context, rows=rows))
+            graphs += [build(lambda b, rows: b.gather(b.constant(table), rows), context, rows=rows)]
             assert run(graphs[-1], rows=rows)["y"].all()
         print(megabytes() - before)
     """
@@ -62,7 +62,8 @@ def test_100_000_computes_leave_memory_level():
                 await graph.context.read_tensor(y)
             return megabytes() - before
 
-        print(max(asyncio.run(main(doubling(), 100_000)), asyncio.run(main(doubling([40_000]), 10_000))))
+        tiny = asyncio.run(main(doubling(), 100_000))
+        print(max(tiny, asyncio.run(main(doubling([40_000]), 10_000))))
     """
     assert float(python_output(code)) < 4
 
@@ -75,7 +76,8 @@ def test_dropped_graphs_leave_memory_level(use):
         context, x, levels = webnn.create_context(), np.ones((1, 2048), np.float32), []
         for round in range(200):
             weights = np.full((2048, 2048), round, np.float32)
-            assert run(build(lambda b, x: {use}, context, x=x), x=x)["y"].max() in (round, 2048 * round)
+            y = run(build(lambda b, x: {use}, context, x=x), x=x)["y"]
+            assert y.max() in (round, 2048 * round)
             levels.append(megabytes())
         print(max(levels[100:]) - max(levels[:50]), max(levels))
     """

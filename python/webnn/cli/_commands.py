@@ -44,7 +44,7 @@ def run_app() -> None:
 def _message(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f'"{error.filename}": {error.strerror}' if error.filename else error.strerror
-    return str(error) or type(error).__name__
+    return "; ".join([str(error) or type(error).__name__, *getattr(error, "__notes__", [])])
 
 
 @app.command()
