@@ -6,7 +6,7 @@ export ORT_DISABLE_TELEMETRY := 1
 BUILD := build/native
 CPP = $(shell find native python/src node/src tests -name '*.cpp' -o -name '*.h')
 
-.PHONY: build addon demo test benchmark lint format
+.PHONY: build addon demo test sanitize sanitize-threads benchmark lint format
 
 build: .venv/installed node_modules/.installed $(BUILD)/build.ninja
 	cmake -S . -B $(BUILD) -DWEBNN_PYTHON=ON > /dev/null
@@ -51,6 +51,29 @@ demo: build
 
 test: build examples/clients/node_modules/.installed
 	pytest
+
+# Runs pytest with $(3) on a build with the sanitizers $(1), whose library is $(2). That build stands in
+# for the usual one meanwhile.
+define sanitized
+	cmake -S . -B build/$@ -G Ninja -DCMAKE_CXX_FLAGS=-O1 -DWEBNN_NODE=ON -DWEBNN_SANITIZE=$(1) \
+	  -DPython_EXECUTABLE=$(BIN)/python
+	cmake --build build/$@
+	trap '$(MAKE) build' EXIT; trap 'exit 1' INT TERM; \
+	cmake --install build/$@ --component python --prefix python > /dev/null && \
+	cmake --install build/$@ --component node --prefix node/dist > /dev/null && \
+	LD_PRELOAD="$$($(CXX) -print-file-name=$(2)) $$($(CXX) -print-file-name=libstdc++.so)" \
+	  $(BIN)/python -m pytest --capture=sys $(3)
+endef
+comma := ,
+
+# Python and V8 do not free their memory at exit, and sanitizers inflate what a process holds.
+sanitize: export ASAN_OPTIONS = detect_leaks=0:allocator_may_return_null=1
+sanitize: build
+	$(call sanitized,address$(comma)undefined,libasan.so,tests/python tests/node tests/conformance -k "not memory")
+
+sanitize-threads: export TSAN_OPTIONS = halt_on_error=1:ignore_noninstrumented_modules=1:suppressions=$(CURDIR)/tests/tsan.supp
+sanitize-threads: build
+	$(call sanitized,thread,libtsan.so,$(patsubst %,tests/python/test_%.py,cache concurrency lifetime tensors) -k "not (fork or languages)")
 
 benchmark: build examples/clients/node_modules/.installed
 	python -m benchmarks

@@ -5,6 +5,14 @@
 
 namespace webnn {
 
+namespace {
+
+Error within(std::string_view call, const Error& error) {
+  return {error.kind(), text(call, ": ", error.what()), error.system_code()};
+}
+
+}  // namespace
+
 Error Error::from(const std::exception_ptr& exception) {
   try {
     std::rethrow_exception(exception);
@@ -37,11 +45,11 @@ void detail::write(std::ostream& stream, const std::vector<std::int64_t>& list) 
 
 std::optional<Error> prefixed(std::string_view call, const std::optional<Error>& error) {
   if (!error) return std::nullopt;
-  return Error(error->kind(), text(call, ": ", error->what()), error->system_code());
+  return within(call, *error);
 }
 
 void rethrow_within(std::string_view call) {
-  throw *prefixed(call, Error::from(std::current_exception()));
+  throw within(call, Error::from(std::current_exception()));
 }
 
 std::string printable(std::string_view user_text) {

@@ -216,6 +216,7 @@ class Compiler {
     }
     const Place result = new_constant(bytes_of(output));
     std::vector<const void*> sources;
+    sources.reserve(step.sources.size());
     for (const Place source : step.sources) sources.push_back(constant_at(source));
     const kernels::OneThread alone;
     kernels::make(step.spec)({sources.data(), constant_at(result)});

@@ -7,6 +7,7 @@
 #include <openvino/op/transpose.hpp>
 
 #include "graph/defaults.h"
+#include "graph/error.h"
 #include "openvino/kernel_op.h"
 #include "openvino/kernels/loops.h"
 
@@ -73,8 +74,9 @@ Lowered unary(Op op, const Lowered& x, Integers parameters) {
 
 Lowered binary(Op op, const Lowered& a, const Lowered& b) {
   const bool yields_flags = operator_of(op).signature.outputs.front().limits.types.size() == 1;
-  return kernel(Family::Binary, op, {a, b},
-                {yields_flags ? DataType::Uint8 : a.type, broadcast(a.shape, b.shape).value()});
+  const auto shape = broadcast(a.shape, b.shape);
+  if (!shape) fail(ErrorKind::Operation, "cannot broadcast ", a.shape, " and ", b.shape);
+  return kernel(Family::Binary, op, {a, b}, {yields_flags ? DataType::Uint8 : a.type, *shape});
 }
 
 Lowered literal(const Number& value, DataType type) {

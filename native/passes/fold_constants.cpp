@@ -66,6 +66,7 @@ std::vector<Buffer> compute(Graph graph, const std::vector<Operand>& wanted,
   }
   std::vector<Buffer> results;
   std::vector<void*> outputs;
+  outputs.reserve(graph.outputs.size());
   for (const Operand output : graph.outputs)
     outputs.push_back(results.emplace_back(graph[output].bytes()).data());
   evaluate(graph, inputs, outputs);
