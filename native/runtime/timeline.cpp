@@ -128,7 +128,7 @@ void Context::dispatch(const CompiledGraph& graph, const NamedTensors& inputs,
 
 bool Context::read_tensor(const Tensor& tensor, void* into, Done done) {
   auto read = reading(readable(tensor), into);
-  if (tensor.descriptor().bytes() <= kTrivialReadBytes && may_finish_here() &&
+  if (tensor.descriptor().bytes() < kTrivialReadBytes && may_finish_here() &&
       timeline_->try_here(read))
     return true;
   timeline_->push({std::move(read), std::move(done)});

@@ -62,7 +62,7 @@ def test_every_form_gives_the_same_values(builder, form, data_type):
     ],
 )
 def test_what_would_change_a_value_is_refused(builder, value, data_type, cause):
-    with pytest.raises(TypeError, match=f'compute: input "x" must be {data_type}.*{cause}'):
+    with pytest.raises(TypeError, match=f'(?s)compute: input "x" must be {data_type}.*{cause}'):
         through_identity(builder, value, data_type, [1])
 
 
