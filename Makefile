@@ -61,7 +61,7 @@ define sanitized
 	trap '$(MAKE) build' EXIT; trap 'exit 1' INT TERM; \
 	cmake --install build/$@ --component python --prefix python > /dev/null && \
 	cmake --install build/$@ --component node --prefix node/dist > /dev/null && \
-	LD_PRELOAD="$$($(CXX) -print-file-name=$(2)) $$($(CXX) -print-file-name=libstdc++.so)" \
+	TBB_ENABLE_SANITIZERS=1 LD_PRELOAD="$$($(CXX) -print-file-name=$(2)) $$($(CXX) -print-file-name=libstdc++.so)" \
 	  $(BIN)/python -m pytest --capture=sys $(3)
 endef
 comma := ,

@@ -14,8 +14,8 @@ std::unique_ptr<Backend> compile(const Graph& graph, const Graph& source,
   for (const Node& node : source.nodes) bindable.insert(node.constant.get());
   const auto model = Lowering(graph, std::move(bindable)).run();
   const bool binds_constants = model->inputs().size() > graph.inputs.size();
-  if (trivial && !binds_constants && options.device == DeviceType::Cpu &&
-      is_enabled("run-directly", options.disabled_passes)) {
+  if ((trivial || is_fine_grained(graph)) && !binds_constants &&
+      options.device == DeviceType::Cpu && is_enabled("run-directly", options.disabled_passes)) {
     if (auto steps = compile_to_steps(*model)) return steps;
   }
   return compile_with_plugin(model, source, options, trivial);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <openvino/op/add.hpp>
 #include <openvino/op/matmul.hpp>
 #include <openvino/op/multiply.hpp>
@@ -11,6 +12,16 @@ namespace {
 
 using namespace ov::op;
 
+// Equal zero points are passed as one, which the kernel then need not load.
+Output zero_points(const Graph& graph, Operand operand, const Shape& shape) {
+  const Bytes bytes = graph.constant_behind(operand)->buffer.bytes();
+  const bool nibbles_differ =
+      is_packed(graph[operand].type) && (bytes[0] >> 4) != (bytes[0] & std::byte{15});
+  const bool are_equal =
+      !nibbles_differ && std::ranges::count(bytes, bytes[0]) == std::ssize(bytes);
+  return plain_constant(graph, operand, are_equal ? Shape(shape.size(), 1) : shape);
+}
+
 // The pattern that OpenVINO turns into a kernel on packed weights.
 Output decompressed(const Graph& graph, const QuantizedWeights& weights) {
   const auto shape = [&](std::int64_t columns, Shape depth) {
@@ -23,7 +34,7 @@ Output decompressed(const Graph& graph, const QuantizedWeights& weights) {
   const Shape scales =
       shape(groups > 0 ? weights.columns : 1, groups > 1 ? Shape{groups, 1} : Shape{1});
   const Output centred = make<v1::Subtract>(plain_constant(graph, weights.values, values),
-                                            plain_constant(graph, weights.zero_point, scales));
+                                            zero_points(graph, weights.zero_point, scales));
   return reshape(make<v1::Multiply>(centred, plain_constant(graph, weights.scale, scales)),
                  shape(weights.columns, {weights.depth}));
 }

@@ -111,7 +111,10 @@ class Steps : public Backend {
   template <class Call>
   void run_with(std::span<const void* const> inputs, std::span<void* const> outputs,
                 const Call& call) const {
-    thread_local Buffer scratch;
+    // A thread keeps its scratch memory, unless that is much.
+    thread_local Buffer kept;
+    Buffer passing;
+    Buffer& scratch = program_.scratch_bytes <= 1 << 21 ? kept : passing;
     if (std::cmp_less(scratch.size(), program_.scratch_bytes))
       scratch = Buffer(program_.scratch_bytes);
     std::byte* const room = scratch.data();
@@ -157,8 +160,8 @@ class Compiler {
       if (places_.at(value).area >= Place::FirstInput) return std::nullopt;
       program_.outputs.push_back({places_.at(value), bytes_of(value)});
     }
-    // Each thread keeps its scratch memory.
-    constexpr std::int64_t kMostScratchBytes = 1 << 21;
+    // Unlike OpenVINO, steps never reuse memory.
+    constexpr std::int64_t kMostScratchBytes = 1 << 27;
     if (program_.scratch_bytes > kMostScratchBytes) return std::nullopt;
     return std::move(program_);
   }
@@ -189,7 +192,8 @@ class Compiler {
       constexpr std::size_t kLargest = 1 << 20;
       if (constant->get_byte_size() > kLargest) return false;
       const Place place = places_[node.output(0)] = new_constant(bytes_of(node.output(0)));
-      std::memcpy(constant_at(place), constant->get_data_ptr(), constant->get_byte_size());
+      std::copy_n(static_cast<const std::byte*>(constant->get_data_ptr()),
+                  constant->get_byte_size(), constant_at(place));
       return true;
     }
     if (ov::is_type<ov::op::v1::Reshape>(&node)) {

@@ -82,16 +82,19 @@ Graph reordered(Graph& graph, const std::vector<std::uint32_t>& order,
                 std::vector<Operand>& places) {
   Graph result;
   result.nodes.reserve(order.size());
+  result.values.reserve(graph.values.size());
   places.assign(graph.values.size(), {kAbsent});
   for (const std::uint32_t index : order) {
     Node& node = graph.nodes[index];
     if (places[node.first_output].index != kAbsent) continue;
     for_each_source(node, [&](Operand& source) { source = places[source.index]; });
+    const auto first = static_cast<std::uint32_t>(result.values.size());
     for (std::uint32_t i = 0; i < node.output_count; ++i) {
-      places[node.output(i).index] = {static_cast<std::uint32_t>(result.values.size() + i)};
+      places[node.output(i).index] = {first + i};
+      result.values.push_back({std::move(graph.values[node.output(i).index].descriptor),
+                               static_cast<std::uint32_t>(result.nodes.size())});
     }
-    auto descriptors = graph.results_of(node);
-    result.append(std::move(node), std::move(descriptors));
+    result.nodes.emplace_back(std::move(node)).first_output = first;
   }
   for (const Operand output : graph.outputs) result.outputs.push_back(places[output.index]);
   return result;

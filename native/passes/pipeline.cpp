@@ -9,9 +9,11 @@
 namespace webnn {
 namespace {
 
+constexpr double kPerNode = 500;
+constexpr double kTrivialWork = 100'000;
+
 // In elements read or written, with a vector's multiply-adds counting as one.
 double work_of(const Graph& graph, const Node& node) {
-  constexpr double kPerNode = 500;
   constexpr double kLanes = 8;
   if (node.op == Op::Input || node.op == Op::Constant || is_view(node.op)) return 0;
   const auto size = [&](Operand operand) { return static_cast<double>(graph[operand].elements()); };
@@ -84,11 +86,20 @@ Graph optimise(Graph graph, const PassOptions& options) {
 }
 
 bool is_trivial(const Graph& graph) {
-  constexpr double kMostWork = 100'000;
   double work = 0;
   for (const Node& node : graph.nodes) work += work_of(graph, node);
   for (const Operand output : graph.outputs) work += static_cast<double>(graph[output].elements());
-  return work <= kMostWork;
+  return work <= kTrivialWork;
+}
+
+bool is_fine_grained(const Graph& graph) {
+  double excess = 0;
+  for (const Node& node : graph.nodes) {
+    const double work = work_of(graph, node);
+    if (work > kTrivialWork) return false;
+    if (work > 0) excess += work - 2 * kPerNode;
+  }
+  return excess < 0;
 }
 
 }  // namespace webnn

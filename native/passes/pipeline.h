@@ -20,5 +20,7 @@ Graph optimise(Graph graph, const PassOptions& options);
 
 // Whether a run is over sooner than it could be handed to another thread.
 bool is_trivial(const Graph& graph);
+// Whether its operators are so small that OpenVINO's executor would cost more than they do.
+bool is_fine_grained(const Graph& graph);
 
 }  // namespace webnn

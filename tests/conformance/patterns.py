@@ -110,6 +110,25 @@ def integer_matmul(b, types=("uint8", "int8"), zero_point=0, by_column=True, by_
     return b.add(product, b.weights(200))
 
 
+def packed_matmul(b, data_type, groups, zero_point, rows=1, columns=48, columns_first=False):
+    """Without a `zero_point`, each group has its own."""
+    least = -8 if data_type.startswith("int") else 0
+
+    def levels(shape, fill=None):
+        values = (
+            b.numbers.integers(least, least + 16, shape) if fill is None else np.full(shape, fill)
+        )
+        return b.case.add_input(
+            values.astype(data_type.replace("4", "8")), data_type, constant=True
+        )
+
+    order = -1 if columns_first else 1
+    blocks = [groups, columns][::order]
+    values = levels([256, columns][::order])
+    weights = b.dequantizeLinear(values, b.positive(*blocks), levels(blocks, zero_point))
+    return b.gemm(b.input(rows, 256), weights, bTranspose=columns_first)
+
+
 def integer_convolution(b, data_type="uint8", zero_point=0):
     x = _dequantized(b, b.levels(1, 16, 20, 20, data_type=data_type), [[[[0.03]]]], 7, data_type)
     levels = b.levels(24, 16, 3, 3, data_type="int8", constant=True)

@@ -146,6 +146,21 @@ def test_attention_at_any_size(rng):
     assert "attention" in checked_operators(case)
 
 
+@pytest.mark.parametrize("data_type", ["int4", "uint4", "int8", "uint8"])
+@given(rng=st.randoms(use_true_random=True))
+def test_packed_weights(data_type, rng):
+    case = written(
+        patterns.packed_matmul,
+        data_type=data_type,
+        groups=rng.choice([1, 2, 8, 16]),
+        zero_point=rng.choice([None, 0, 1, 7, -3 if data_type[0] == "i" else 8]),
+        rows=rng.choice([1, 5, 70]),
+        columns=rng.randint(16, 130),
+        columns_first=rng.random() < 0.5,
+    )
+    assert "dequantizeLinear" in checked_operators(case, "run-directly")
+
+
 @pytest.mark.parametrize("head", ["matmul", "conv2d", "resample2d"])
 @pytest.mark.parametrize("step", ["add relu", "norm", "hardSigmoid", "abs sqrt", "abs reshape"])
 def test_more_steps_than_can_be_fused(head, step):

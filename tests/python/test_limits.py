@@ -51,17 +51,18 @@ def test_operand_count(builder):
         builder.neg(x)
 
 
-def test_a_deep_graph_does_not_overflow_the_stack():
+@pytest.mark.parametrize(("depth", "disabled"), [(100_000, ""), (20_000, "run-directly")])
+def test_a_deep_graph_does_not_overflow_the_stack(depth, disabled):
     code = """
         def deep(b, x):
-            for _ in range(20_000):
+            for _ in range(int(sys.argv[1])):
                 x = x + 1
             return x
 
         x = np.zeros(2, np.int32)
         print(*run(build(deep, x=x), x=x)["y"])
     """
-    assert python_output(code) == "20000 20000"
+    assert python_output(code, depth, WEBNN_DISABLED_PASSES=disabled) == f"{depth} {depth}"
 
 
 def test_rank_8(builder):
