@@ -52,27 +52,32 @@ class Encoder {
 
 // Depth first from the outputs, each node after its sources.
 std::vector<std::uint32_t> needed_nodes(const Graph& graph) {
+  // Following edges through the nodes themselves would wait for memory at every step.
+  std::vector<std::uint32_t> sources;
+  std::vector<std::size_t> starts{0};
+  const auto add_source = [&](Operand source) {
+    sources.push_back(graph.values[source.index].node);
+  };
+  for (const Node& node : graph.nodes) {
+    for_each_source(node, add_source);
+    starts.push_back(sources.size());
+  }
+  // The outputs are the sources of one more node, where the walk begins.
+  std::ranges::for_each(graph.outputs, add_source);
+  starts.push_back(sources.size());
+
   std::vector<std::uint32_t> order;
+  std::vector<std::size_t> next = starts;
   std::vector<bool> entered(graph.nodes.size());
-  struct Step {
-    std::uint32_t node;
-    bool leaving;
-  };
-  std::vector<Step> stack;
-  const auto visit = [&](Operand operand) {
-    stack.push_back({graph.values[operand.index].node, false});
-  };
-  std::for_each(graph.outputs.rbegin(), graph.outputs.rend(), visit);
-  while (!stack.empty()) {
-    const Step step = stack.back();
-    stack.pop_back();
-    if (step.leaving) order.push_back(step.node);
-    if (entered[step.node]) continue;
-    entered[step.node] = true;
-    stack.push_back({step.node, true});
-    const auto first = std::ssize(stack);
-    for_each_source(graph.nodes[step.node], visit);
-    std::reverse(stack.begin() + first, stack.end());
+  for (std::vector path{static_cast<std::uint32_t>(graph.nodes.size())}; !path.empty();) {
+    const std::uint32_t node = path.back();
+    if (next[node] == starts[node + 1]) {
+      path.pop_back();
+      if (!path.empty()) order.push_back(node);
+    } else if (const std::uint32_t source = sources[next[node]++]; !entered[source]) {
+      entered[source] = true;
+      path.push_back(source);
+    }
   }
   return order;
 }

@@ -33,8 +33,8 @@ Real at_most(Real x, Real greatest) {
   return x > greatest ? greatest : x;
 }
 
-inline float two_to(std::int32_t power) {
-  return std::bit_cast<float>((static_cast<std::uint32_t>(power) + 127) << 23);
+inline float two_to(std::int32_t power, std::uint32_t more = 0) {
+  return std::bit_cast<float>((static_cast<std::uint32_t>(power) + more + 127) << 23);
 }
 
 // exp(x) as 2^power * (1 + excess).

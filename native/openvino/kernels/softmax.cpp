@@ -6,15 +6,14 @@
 namespace webnn::kernels {
 namespace {
 
-// exp(x - greatest), with what the subtraction rounds away put back.
+// exp(x - greatest), with what the subtraction rounds away put back. It is scaled by 2^64, which
+// keeps it normal, and cancels when it is divided by the sum.
 float exp_below(float x, float greatest) {
   const float difference = x - greatest;
   const float taken = difference - x;
   const float lost = (x - (difference - taken)) - (greatest + taken);
-  // A masked score is 0 by selection: to underflow to it is slow on some CPUs.
-  const bool vanishes = difference < -110;
-  const float result = math::exp(vanishes ? 0 : difference, vanishes ? 0 : lost);
-  return vanishes ? 0 : result;
+  const auto [power, excess] = math::split_exp(difference, lost);
+  return difference < -110 ? 0 : (1 + excess) * math::two_to(power, 64);
 }
 
 constexpr std::int64_t kSoftmaxRows = 16;
