@@ -3,6 +3,7 @@
 #include <openvino/op/add.hpp>
 #include <openvino/op/divide.hpp>
 #include <openvino/op/multiply.hpp>
+#include <openvino/op/prelu.hpp>
 #include <openvino/op/sqrt.hpp>
 #include <openvino/op/subtract.hpp>
 
@@ -30,6 +31,14 @@ Lowered normalize(Lowering& to, const Normalization& op, LoweredList leading, co
                  view.length, view.inner});
 }
 
+// Whether the filter is so much larger than the result that scaling the latter costs next to
+// nothing.
+bool follows_heavy_filter(const Graph& graph, const Argument& x) {
+  const Node& node = graph.producer(x.operand);
+  return node.op == Op::Conv2d && ops::Conv2d::read({graph, node}).filter.elements() >
+                                      std::max<std::int64_t>(1 << 19, 4 * x.elements());
+}
+
 }  // namespace
 
 Lowered lower(Lowering& to, const ops::BatchNormalization& op) {
@@ -54,8 +63,11 @@ Lowered lower(Lowering& to, const ops::BatchNormalization& op) {
   const bool fused = to.is_behind_product(op.input.operand);
   if (fused) to.mark_as_product();
   const Output mean = fused ? to.weights(op.mean.operand) : to.floats(op.mean.operand);
-  Output y = make<v1::Multiply>(make<v1::Subtract>(to.floats(op.input.operand), along_axis(mean)),
-                                along_axis(factor));
+  Output x = to.floats(op.input.operand);
+  // OpenVINO would keep a scaled copy of the filter. A slope of 1 changes no value, and stops it.
+  if (fused && follows_heavy_filter(to.graph(), op.input))
+    x = make<v0::PRelu>(x, reshape(plain_scalar(1), {1}));
+  Output y = make<v1::Multiply>(make<v1::Subtract>(x, along_axis(mean)), along_axis(factor));
   if (op.bias) y = make<v1::Add>(y, along_axis(to.weights(op.bias->operand)));
   return lowered(y);
 }

@@ -138,6 +138,15 @@ def test_winograd_keeps_an_extreme_pixel_to_its_windows(value):
     assert_within(relative_distance, 1e-5, result, plain)
 
 
+@pytest.mark.parametrize("value", [-3, -np.inf, np.nan])
+def test_a_heavy_filter_that_is_normalised_afterwards(value):
+    case = written(
+        patterns.wide_convolution, image=(1, 256, 5, 5), channels=256, tail="norm residual"
+    )
+    case.inputs["in0"].values[0, 0, 0, 0] = value
+    assert "batchNormalization" in checked_operators(case)
+
+
 @given(st.randoms(use_true_random=True))
 def test_attention_at_any_size(rng):
     rows, length, depth = (rng.randint(2, rng.choice([5, 40, 130])) for _ in range(3))
