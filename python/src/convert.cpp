@@ -1,6 +1,5 @@
 #include "convert.h"
 
-#include <cxxabi.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -196,7 +195,7 @@ void Callback::operator()(const std::optional<Error>& error,
 GilRelease::~GilRelease() {
   try {
     PyEval_RestoreThread(state_);
-  } catch (const abi::__forced_unwind&) {
+  } catch (...) {
     // Python ends a daemon thread that wants the GIL during exit. Unwinding would free Python's
     // objects without it, so the thread stays here, as it does from Python 3.14 on.
     while (true) pause();
