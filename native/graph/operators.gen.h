@@ -782,6 +782,7 @@ struct Attention {
   Argument value;
   std::optional<Argument> mask;
   double scale;
+  bool drops_nan;
   std::optional<Integers> permutation;
 
   static Attention read(NodeReader node) {
@@ -791,6 +792,7 @@ struct Attention {
             node.next<decltype(value)>(),
             node.next<decltype(mask)>(),
             node.next<decltype(scale)>(),
+            node.next<decltype(drops_nan)>(),
             node.next<decltype(permutation)>()};
   }
 };

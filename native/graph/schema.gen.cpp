@@ -1236,6 +1236,10 @@ std::span<const Operator> operators() {
                  .limits = {{Float32, Float16}, 0, 8},
                  .same_type_as = 0},
                 {.name = "scale", .kind = Kind::Double, .is_option = true, .fallback = double{1.0}},
+                {.name = "dropsNan",
+                 .kind = Kind::Bool,
+                 .is_option = true,
+                 .fallback = bool{false}},
                 {.name = "permutation", .kind = Kind::Uints, .is_option = true},
             },
         .outputs =

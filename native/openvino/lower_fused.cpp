@@ -37,7 +37,7 @@ Lowered lower(Lowering& to, const ops::Attention& op) {
   const Shape shape =
       op.permutation ? permuted(to.result().shape, inverse(*op.permutation)) : to.result().shape;
   Integers parameters{std::bit_cast<std::int64_t>(op.scale), op.query.shape.back(),
-                      op.key.shape.back()};
+                      op.key.shape.back(), op.drops_nan ? 1 : 0};
   const auto append = [&](const Integers& list) {
     parameters.insert(parameters.end(), list.begin(), list.end());
   };

@@ -25,6 +25,20 @@ Operand without_factors(const Rewriter& graph, Operand value, double& scale) {
   return value;
 }
 
+// x, where `value` is where(isNaN(x), 0, x): PyTorch's guard against rows that are wholly masked.
+std::optional<Operand> without_nan_guard(const Rewriter& graph, Operand value) {
+  const auto where = graph.match<ops::Where>(value, Op::Where);
+  const auto test =
+      where ? graph.match<ops::FloatTest>(where->condition.operand, Op::IsNaN) : std::nullopt;
+  if (!where || !test || test->a.operand != where->false_value.operand ||
+      test->a.shape != graph[value].shape)
+    return std::nullopt;
+  const bool fits = graph.is_exactly(where->true_value.operand, 0) &&
+                    graph.uses(test->a.operand) == 2 &&
+                    graph.is_used_once(where->condition.operand);
+  return fits ? std::optional(test->a.operand) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Operand> fold_padding(Rewriter& graph, Operand value) {
@@ -63,12 +77,12 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
     return graph.repeat(transpose->input.operand, {{"permutation", order}});
   }
   const auto mixing = graph.match<ops::Matmul>(value, Op::Matmul);
-  const auto softmax =
-      mixing ? graph.match<ops::Softmax>(mixing->a.operand, Op::Softmax) : std::nullopt;
-  if (!mixing || !softmax || softmax->axis + 1 != softmax->input.rank() ||
-      graph.is_constant(mixing->b.operand))
+  if (!mixing || graph.is_constant(mixing->b.operand) || !graph.is_used_once(mixing->a.operand))
     return std::nullopt;
-  if (!graph.is_used_once(mixing->a.operand) || !graph.is_used_once(softmax->input.operand))
+  const auto guarded = without_nan_guard(graph, mixing->a.operand);
+  const auto softmax = graph.match<ops::Softmax>(guarded.value_or(mixing->a.operand), Op::Softmax);
+  if (!softmax || softmax->axis + 1 != softmax->input.rank() ||
+      !graph.is_used_once(softmax->input.operand))
     return std::nullopt;
 
   std::vector<std::pair<Operand, Attribute>> readings{{softmax->input.operand, {}}};
@@ -83,7 +97,8 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
       continue;
     const Operand query = without_factors(graph, scoring->a.operand, scale);
     const Operand key = without_factors(graph, scoring->b.operand, scale);
-    return graph.add(Op::Attention, {query, key, mixing->b.operand, mask, scale});
+    return graph.add(Op::Attention,
+                     {query, key, mixing->b.operand, mask, scale, guarded.has_value()});
   }
   return std::nullopt;
 }

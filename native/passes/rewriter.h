@@ -20,7 +20,8 @@ class Rewriter {
   Descriptor operator[](Operand operand) const { return graph_[operand]; }
   Op op(Operand operand) const { return graph_.producer(operand).op; }
   bool is_constant(Operand operand) const { return graph_.constant_behind(operand) != nullptr; }
-  bool is_used_once(Operand operand) const { return use_counts_[operand.index] <= 1; }
+  std::uint32_t uses(Operand operand) const { return use_counts_[operand.index]; }
+  bool is_used_once(Operand operand) const { return uses(operand) <= 1; }
 
   // The arguments of the operator that yields `operand`, if that is `op`.
   template <class Arguments>

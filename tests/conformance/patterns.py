@@ -50,7 +50,7 @@ def layer_norm(b, axis=2, variance_axis=2, exponent=2, scale=(6,)):
     return b.add(b.mul(y, b.weights(*scale)), b.weights(6))
 
 
-def attention(b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=False):
+def attention(b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=False, guard=None):
     def heads(count, order):
         return b.transpose(b.input(2, count, 3, depth), permutation=order)
 
@@ -58,8 +58,11 @@ def attention(b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=Fa
     scores = b.div(scores, b.constant(math.sqrt(depth)))
     if mask:
         hidden = (b.numbers.random((*mask, length)) < 0.3) & (np.arange(length) > 0)
+        hidden[0] |= guard is not None
         scores = b.add(scores, b.constant(np.where(hidden, -np.inf if axis == 3 else -9, 0)))
     weights = b.softmax(scores, axis)
+    if guard is not None:
+        weights = b.where(b.isNaN(weights), b.constant(guard), weights)
     y = b.transpose(b.matmul(weights, heads(length, [0, 2, 1, 3])), permutation=[0, 2, 1, 3])
     return [y, weights] if shared else y
 

@@ -48,8 +48,8 @@ PASSES = {
     ),
     "fuse-attention": (
         patterns.attention,
-        [{}, {"mask": None}, {"mask": (2, 3, 19)}, {"rows": 1, "length": 300}],
-        [{"axis": 2}, {"shared": True}],
+        [{}, {"mask": None}, {"mask": (2, 3, 19)}, {"rows": 1, "length": 300}, {"guard": 0}],
+        [{"axis": 2}, {"shared": True}, {"guard": 0.5}],
     ),
     "lift-activations": (patterns.reshaped_gemm, [{}], [{"shared": True}]),
     "channels-first": (patterns.nhwc_block, [{}], [{"layout": "nchw"}]),

@@ -2,8 +2,8 @@
 // first cache and no transpose is ever made.
 //
 // Inputs: query, key, value, and perhaps the mask.
-// Parameters: the scale's bits; depth; length; the output's shape before any transpose; then for
-// the output and each input, a stride for each axis of that shape.
+// Parameters: the scale's bits; depth; length; whether a weight of NaN is 0; the output's shape
+// before any transpose; then for the output and each input, a stride for each axis of that shape.
 #include <bit>
 
 #include "openvino/kernels/fold.h"
@@ -64,8 +64,9 @@ class Attention {
         length_(spec.parameters[2]),
         // Rows that are a power of two apart would share their places in the cache.
         pitch_((length_ + 15) / 16 * 16 + 16),
-        masked_(spec.inputs.size() > 3) {
-    auto next = spec.parameters.begin() + 3;
+        masked_(spec.inputs.size() > 3),
+        drops_nan_(spec.parameters[3] != 0) {
+    auto next = spec.parameters.begin() + 4;
     for (Integers* list : {&shape_, &output_.strides, &query_.strides, &key_.strides,
                            &value_.strides, &mask_.strides}) {
       if (next == spec.parameters.end()) break;
@@ -147,6 +148,10 @@ class Attention {
       };
       mask_varies ? with_step(1) : with_step(0);
     });
+    for (std::int64_t i = 0; i < rows && drops_nan_; ++i) {
+      // A row is NaN throughout or nowhere.
+      if (std::isnan(*scores.row(i))) std::fill_n(scores.row(i), length_, 0);
+    }
     small_matmul({scores.data, pitch_}, block(buffers.in<float>(2), value_),
                  block(buffers.out<float>(), output_).from(first, 0), rows, length_, shape_.back());
   }
@@ -156,6 +161,7 @@ class Attention {
   std::int64_t length_;
   std::int64_t pitch_;
   bool masked_;
+  bool drops_nan_;
   Shape shape_;
   Strided output_, query_, key_, value_, mask_;
 };
