@@ -51,8 +51,13 @@ Lowering::Lowering(const Graph& graph, std::unordered_set<const ConstantData*> b
       use_counts_(graph.use_counts()),
       facts_(graph.values.size()) {
   for (const Node& node : graph.nodes) {
-    for_each_source(
-        node, [&](Operand source) { facts_[source.index].read_by_product |= is_product(node.op); });
+    bool any_varies = node.op == Op::Input;
+    for_each_source(node, [&](Operand source) {
+      facts_[source.index].read_by_product |= is_product(node.op);
+      any_varies |= varies(source);
+    });
+    for (std::uint32_t i = 0; i < node.output_count; ++i)
+      facts_[node.output(i).index].varies = any_varies;
   }
 }
 

@@ -56,6 +56,8 @@ class Lowering {
   // Whether an operator on this operand can run inside the convolution or matmul that yields it.
   bool is_behind_product(Operand operand) const;
   void mark_as_product();
+  // Whether the operand depends on an input.
+  bool varies(Operand operand) const { return facts_[operand.index].varies; }
   bool is_read_by_product(Operand operand) const { return facts_[operand.index].read_by_product; }
   // Whether the operand is known to hold neither NaN nor minus infinity.
   bool is_bounded_below(Operand operand) const { return facts_[operand.index].bounded_below; }
@@ -71,6 +73,7 @@ class Lowering {
     std::optional<std::uint32_t> product;
     // How many operators in a row, ending in this one, OpenVINO may fuse into an earlier one.
     int fused_steps = 0;
+    bool varies = false;
     bool read_by_product = false;
     bool bounded_below = false;
   };

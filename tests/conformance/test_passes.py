@@ -170,6 +170,19 @@ def test_packed_weights(data_type, rng):
     assert "dequantizeLinear" in checked_operators(case, "run-directly")
 
 
+@pytest.mark.parametrize("form", ["aTranspose", "expanded"])
+def test_a_transposed_constant_times_weights(form):
+    def product(b):
+        if form == "aTranspose":
+            return b.gemm(b.weights(27, 200), b.weights(27, 37), c=b.input(37), aTranspose=True)
+        # This is too large to be folded.
+        wide = b.expand(b.weights(90, 1, 27), [90, 500, 27])
+        rows = b.matmul(b.transpose(wide, permutation=[1, 0, 2]), b.weights(27, 37))
+        return b.add(rows, b.input(37))
+
+    assert "input" in checked_operators(written(product), "run-directly")
+
+
 @pytest.mark.parametrize("head", ["matmul", "conv2d", "resample2d"])
 @pytest.mark.parametrize("step", ["add relu", "norm", "hardSigmoid", "abs sqrt", "abs reshape"])
 def test_more_steps_than_can_be_fused(head, step):
