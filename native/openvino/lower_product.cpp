@@ -41,17 +41,18 @@ Output decompressed(const Graph& graph, const QuantizedWeights& weights) {
 
 Output multiply(Lowering& to, Operand a, Operand b, bool transpose_a, bool transpose_b) {
   to.mark_as_product();
-  // OpenVINO takes any transpose of a constant before a matmul for the weights', and drops it.
-  const Output left = to.varies(a)
-                          ? to.floats(a)
-                          : as_floats(transpose_a ? permuted_by_kernel(to.widened(a), {1, 0})
-                                                  : copied(to.widened(a)));
+  // OpenVINO would take the transpose of a constant for the weights', and drop it.
+  const Output left = transpose_a && !to.varies(a)
+                          ? as_floats(permuted_by_kernel(to.widened(a), {1, 0}))
+                          : to.floats(a);
   transpose_a = transpose_a && to.varies(a);
   if (const auto weights = quantized_weights_of(to.graph(), to.node())) {
     return make<v0::MatMul>(left, decompressed(to.graph(), *weights), transpose_a,
                             weights->columns_first);
   }
-  return make<v0::MatMul>(left, to.weights(b), transpose_a, transpose_b);
+  // It cannot compile a sequence of matmuls in which it sees a single weight.
+  const Output right = to.graph()[b].elements() == 1 ? to.floats(b) : to.weights(b);
+  return make<v0::MatMul>(left, right, transpose_a, transpose_b);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Behind a convolution or matmul an activation uses OpenVINO's operator, which fuses. Anywhere else
 // it uses a formula or a kernel that is right for NaN and in the tails.
 #include <cmath>
-#include <openvino/op/abs.hpp>
 #include <openvino/op/add.hpp>
 #include <openvino/op/ceiling.hpp>
 #include <openvino/op/clamp.hpp>
@@ -97,10 +96,10 @@ Lowered lower(Lowering& to, const ops::SignedUnary& op) {
   if (op.op == Op::Sign && !is_float(op.input.type)) return clamp(to, op.input, -1.0, 1.0);
   if (op.op == Op::Sign || !is_float(op.input.type))
     return unary(op.op, to.widened(op.input.operand));
-  if (const Lowered half = to.held(op.input.operand); half.type == DataType::Float16)
-    return unary(op.op, half);
-  const Output x = to.floats(op.input.operand);
-  return lowered(op.op == Op::Abs ? make<v0::Abs>(x) : make<v1::Multiply>(x, opaque_scalar(-1)));
+  // OpenVINO moves its own abs into a concat before it, though others read that too.
+  const Lowered x = to.held(op.input.operand);
+  if (op.op == Op::Abs || x.type == DataType::Float16) return unary(op.op, x);
+  return lowered(make<v1::Multiply>(to.floats(op.input.operand), opaque_scalar(-1)));
 }
 
 Lowered lower(Lowering& to, const ops::FloatUnary& op) {

@@ -96,8 +96,8 @@ void Lowering::lower_node(const Node& node) {
 void Lowering::limit_fusing(const Node& node) {
   constexpr int kMostSteps = 8;
   Facts& facts = facts_[node.first_output];
-  const bool fuses = (facts.product && !is_product(node.op)) || node.op == Op::Abs ||
-                     node.op == Op::Sqrt || node.op == Op::RoundEven;
+  const bool fuses =
+      (facts.product && !is_product(node.op)) || node.op == Op::Sqrt || node.op == Op::RoundEven;
   if (!fuses && !is_view(node.op)) return;
   for_each_source(node, [&](Operand source) {
     if (use_counts_[source.index] == 1)
@@ -163,6 +163,13 @@ Lowered Lowering::widened(Operand operand) {
 }
 
 Output Lowering::floats(Operand operand) {
+  // OpenVINO computes constants ahead of their turn, and may do so in memory that is yet to be
+  // read, or take their transpose for that of a matmul's weights. A mask that is only added is
+  // safe.
+  const bool is_only_read =
+      varies(node_->output()) && (node_->op == Op::Add || node_->op == Op::Mul);
+  if (!varies(operand) && !graph().constant_behind(operand) && !is_only_read)
+    return as_floats(copied(widened(operand)));
   Output& output = facts_[operand.index].floats;
   if (output.get_node() != nullptr) return output;
   const Descriptor& descriptor = graph()[operand];

@@ -30,9 +30,9 @@ std::optional<Lowered> product(const v0::MatMul& node, Lowered a, Lowered b,
 
 std::optional<Lowered> single_result(ov::Node& node, const LoweredList& x) {
   static const auto& kSame = *new std::map<std::string_view, Op>{
-      {"Add", Op::Add},         {"Subtract", Op::Sub}, {"Multiply", Op::Mul}, {"Divide", Op::Div},
-      {"Less", Op::Lesser},     {"Abs", Op::Abs},      {"Ceiling", Op::Ceil}, {"Floor", Op::Floor},
-      {"Round", Op::RoundEven}, {"Sqrt", Op::Sqrt}};
+      {"Add", Op::Add},     {"Subtract", Op::Sub},    {"Multiply", Op::Mul},
+      {"Divide", Op::Div},  {"Less", Op::Lesser},     {"Ceiling", Op::Ceil},
+      {"Floor", Op::Floor}, {"Round", Op::RoundEven}, {"Sqrt", Op::Sqrt}};
   const std::string_view type = node.get_type_name();
   const Descriptor result = lowered(node.output(0));
   if (const auto same = kSame.find(type); same != kSame.end()) {

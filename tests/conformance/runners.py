@@ -8,9 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import webnn
+from tests import reference
 from tests.conformance.cases import apply_operators
+from tests.conformance.distance import assert_within, relative_distance
 from tests.support.nodes import NODES, node_output
 from webnn import _arrays
 from webnn._names import snake_case
@@ -38,6 +41,18 @@ def build(context, case):
 def compute(case, context=None):
     graph, inputs = build(context or webnn.create_context(), case)
     return graph.context.compute_sync(graph, inputs)
+
+
+def checked_operators(case, disabled=""):
+    """What the passes make of the case, once its results are found to be right."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WEBNN_DISABLED_PASSES", disabled)
+        context = webnn.create_context()
+    graph, inputs = build(context, case)
+    results = context.compute_sync(graph, inputs)
+    for name, expected in reference.evaluate(case).items():
+        assert_within(relative_distance, 1e-5, results[name], expected, case.name)
+    return context._native.optimised(graph._native)
 
 
 async def _python_paths(context, graph, inputs):

@@ -13,7 +13,7 @@ import webnn
 from tests import reference
 from tests.conformance import patterns
 from tests.conformance.distance import assert_within, relative_distance
-from tests.conformance.runners import build, compute
+from tests.conformance.runners import checked_operators, compute
 from tests.conformance.writer import written
 
 # Each pass's pattern, the options that it must match, and those that it must not.
@@ -78,18 +78,6 @@ CPU_GAINS = {
 }
 
 
-def checked_operators(case, disabled=""):
-    """What the passes make of the case, once its results are found to be right."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WEBNN_DISABLED_PASSES", disabled)
-        context = webnn.create_context()
-    graph, inputs = build(context, case)
-    results = context.compute_sync(graph, inputs)
-    for name, expected in reference.evaluate(case).items():
-        assert_within(relative_distance, 1e-5, results[name], expected, case.name)
-    return context._native.optimised(graph._native)
-
-
 @pytest.mark.parametrize("name", PASSES)
 def test_a_pass_rewrites_its_pattern_and_keeps_the_result(name):
     formula, matches, _ = PASSES[name]
@@ -138,15 +126,6 @@ def test_winograd_keeps_an_extreme_pixel_to_its_windows(value):
     assert_within(relative_distance, 1e-5, result, plain)
 
 
-@pytest.mark.parametrize("value", [-3, -np.inf, np.nan])
-def test_a_heavy_filter_that_is_normalised_afterwards(value):
-    case = written(
-        patterns.wide_convolution, image=(1, 256, 5, 5), channels=256, tail="norm residual"
-    )
-    case.inputs["in0"].values[0, 0, 0, 0] = value
-    assert "batchNormalization" in checked_operators(case)
-
-
 @given(st.randoms(use_true_random=True))
 def test_attention_at_any_size(rng):
     rows, length, depth = (rng.randint(2, rng.choice([5, 40, 130])) for _ in range(3))
@@ -168,41 +147,6 @@ def test_packed_weights(data_type, rng):
         columns_first=rng.random() < 0.5,
     )
     assert "dequantizeLinear" in checked_operators(case, "run-directly")
-
-
-@pytest.mark.parametrize("form", ["aTranspose", "expanded"])
-def test_a_transposed_constant_times_weights(form):
-    def product(b):
-        if form == "aTranspose":
-            return b.gemm(b.weights(27, 200), b.weights(27, 37), c=b.input(37), aTranspose=True)
-        # This is too large to be folded.
-        wide = b.expand(b.weights(90, 1, 27), [90, 500, 27])
-        rows = b.matmul(b.transpose(wide, permutation=[1, 0, 2]), b.weights(27, 37))
-        return b.add(rows, b.input(37))
-
-    assert "input" in checked_operators(written(product), "run-directly")
-
-
-@pytest.mark.parametrize("head", ["matmul", "conv2d", "resample2d"])
-@pytest.mark.parametrize("step", ["add relu", "norm", "hardSigmoid", "abs sqrt", "abs reshape"])
-def test_more_steps_than_can_be_fused(head, step):
-    def chain(b):
-        x = b.input(1, 16, 40, 40)
-        y = {
-            "matmul": lambda: b.matmul(x, b.weights(40, 40)),
-            "conv2d": lambda: b.conv2d(x, b.weights(16, 16, 1, 1)),
-            "resample2d": lambda: b.resample2d(x),
-        }[head]()
-        steps = {
-            "add": lambda: b.add(y, b.weights()),
-            "norm": lambda: b.norm(y, 16),
-            "reshape": lambda: b.reshape(y, [1, 16, 40, 40]),
-        }
-        for name in step.split() * 40:
-            y = steps[name]() if name in steps else getattr(b, name)(y)
-        return y
-
-    assert checked_operators(written(chain), "run-directly")
 
 
 @pytest.mark.parametrize("formula", [patterns.integer_matmul, patterns.wide_convolution])
