@@ -17,6 +17,9 @@ ov::element::Type carrier_type(const Descriptor& descriptor) {
 
 ov::Shape carrier_shape(const Descriptor& descriptor) {
   if (descriptor.type != DataType::Float32) return {descriptor.bytes()};
+  // A kernel may work in more dimensions than OpenVINO can copy.
+  if (std::cmp_greater(descriptor.rank(), kMaxRank))
+    return {static_cast<std::size_t>(descriptor.elements())};
   return {descriptor.shape.begin(), descriptor.shape.end()};
 }
 

@@ -1,4 +1,4 @@
-"""Short random chains, to catch wrong fusions."""
+"""Short random chains and branches, to catch wrong fusions."""
 
 import dataclasses
 
@@ -8,7 +8,7 @@ from hypothesis import assume, given, note
 from hypothesis import strategies as st
 
 from tests import reference
-from tests.conformance.distance import assert_within, relative_distance
+from tests.conformance.distance import absolute_distance, assert_within, relative_distance
 from tests.conformance.random_cases import Maker
 from tests.conformance.recipes import SIGNATURES
 from tests.conformance.runners import compute
@@ -64,6 +64,13 @@ LINKS = [
 ]
 
 
+def any_link(maker, x):
+    rank = len(maker.shape_of(x))
+    ranks = {name: SIGNATURES[name].arguments[0].ranks for name in LINKS}
+    fitting = [name for name in LINKS if ranks[name][0] <= rank <= ranks[name][1]]
+    return maker.call(maker.rng.choice(fitting), x, "float32")
+
+
 @pytest.mark.parametrize("head", HEADS)
 @given(rng=st.randoms(use_true_random=True))
 def test_chain(head, rng):
@@ -78,9 +85,7 @@ def test_chain(head, rng):
         if rng.random() < 0.1 and maker.shape_of(earlier := rng.choice(links)) == shape:
             links.append(maker.case.call(rng.choice(["add", "mul"]), links[-1], earlier))
             continue
-        ranks = {name: SIGNATURES[name].arguments[0].ranks for name in LINKS}
-        fitting = [name for name in LINKS if ranks[name][0] <= len(shape) <= ranks[name][1]]
-        links.append(maker.call(rng.choice(fitting), links[-1], "float32"))
+        links.append(any_link(maker, links[-1]))
     last = links[-1]["operand"]
     fused = dataclasses.replace(maker.case, outputs=[last])
     exposed = dataclasses.replace(maker.case, outputs=[link["operand"] for link in links])
@@ -100,3 +105,21 @@ def test_chain(head, rng):
     result = compute(fused)[last]
     assert_within(relative_distance, 1e-5, result, compute(exposed)[last])
     assert_within(relative_distance, 1e-4, result, expected[last])
+
+
+@pytest.mark.parametrize("head", HEADS)
+@given(rng=st.randoms(use_true_random=True))
+def test_branches(head, rng):
+    """A result that is read twice shows what is overwritten, or fused into only one reader."""
+    maker = Maker(rng, wild=False)
+    links = [maker.call(head, maker.start(head, "float32"), "float32")]
+    for _ in range(rng.randint(2, 6)):
+        if np.prod(maker.shape_of(source := rng.choice(links[-3:]))) < 50_000:
+            links.append(any_link(maker, source))
+    names = [link["operand"] for link in links]
+    expected = reference.evaluate(dataclasses.replace(maker.case, outputs=names))
+    largest = max(np.abs(each).max() for each in expected.values())
+    maker.case.outputs = rng.sample(names, min(len(names), 3))
+    note(maker.case)
+    for name, result in compute(maker.case).items():
+        assert_within(absolute_distance, 1e-4 * largest, result, expected[name], name)

@@ -63,6 +63,11 @@ def single_weight(b):
     return b.matmul(b.matmul(b.input(2, 37), b.weights(37, 1)), b.weights(1, 1))
 
 
+def shared_tile_of_rank_8(b):
+    tiled = b.tile(b.abs(b.input(1, 2, 1, 1, 4, 37, 1, 16)), [1, 1, 2, 1, 1, 1, 1, 1])
+    return [tiled, b.sqrt(tiled)]
+
+
 def constant_that_is_read_later(b):
     # This is too large to be folded.
     wide = b.neg(b.expand(b.weights(1, 1100), [1000, 1100]))
@@ -70,7 +75,8 @@ def constant_that_is_read_later(b):
 
 
 @pytest.mark.parametrize(
-    "formula", [abs_of_a_shared_concat, single_weight, constant_that_is_read_later]
+    "formula",
+    [abs_of_a_shared_concat, single_weight, shared_tile_of_rank_8, constant_that_is_read_later],
 )
 def test_trap(formula):
     assert "input" in checked_operators(written(formula), "run-directly")
