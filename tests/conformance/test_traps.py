@@ -64,8 +64,9 @@ def single_weight(b):
 
 
 def shared_tile_of_rank_8(b):
-    tiled = b.tile(b.abs(b.input(1, 2, 1, 1, 4, 37, 1, 16)), [1, 1, 2, 1, 1, 1, 1, 1])
-    return [tiled, b.sqrt(tiled)]
+    tiled = b.tile(b.exp(b.input(1, 2, 1, 1, 4, 37, 1, 16)), [1, 1, 2, 1, 1, 1, 1, 1])
+    root = b.sqrt(tiled)
+    return [tiled, root, b.sigmoid(root)]
 
 
 def constant_that_is_read_later(b):
