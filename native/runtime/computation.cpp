@@ -36,11 +36,11 @@ void Computation::require_separate_outputs() {
        quote(clash[1].second->name), " share memory; each needs its own");
 }
 
-void Computation::copy_inputs() {
+void Computation::copy_inputs(Buffer spare) {
   const auto room = [](const Port& port) { return padded_size(port.descriptor.bytes()); };
   std::size_t total = 0;
   for (const Port& port : graph_->inputs().list()) total += room(port);
-  copies_ = Buffer(total);
+  copies_ = spare.size() >= total ? std::move(spare) : Buffer(total);
   for (std::byte* place = copies_.data(); const Port& port : graph_->inputs().list()) {
     inputs[port] = std::memcpy(place, inputs[port], port.descriptor.bytes());
     place += room(port);

@@ -43,8 +43,9 @@ class Computation {
   bool is_trivial() const { return executable_->is_trivial(); }
   // Throws a TypeError if the outputs that are set overlap.
   void require_separate_outputs();
-  // After this the caller may change or free its inputs.
-  void copy_inputs();
+  // After this the caller may change or free its inputs. They go to `spare` if they fit.
+  void copy_inputs(Buffer spare);
+  Buffer release_copies() { return std::move(copies_); }
   void run() const { executable_->run(inputs.all(), outputs.all()); }
 
  private:

@@ -72,6 +72,7 @@ void Context::destroy() {
   if (process::is_forked() || lost_.exchange(true)) return;
   const Error reason(ErrorKind::InvalidState, std::string(kLostMessage));
   for (const auto& queue : {builds_, computes_, timeline_}) queue->close(reason);
+  exchange_spare({});
   std::unique_lock lock(resources_mutex_);
   const auto resources = std::exchange(resources_, {});
   lock.unlock();
@@ -116,15 +117,24 @@ void Context::build(NamedGraph named, Built done) {
                  }});
 }
 
+Buffer Context::exchange_spare(Buffer buffer) {
+  constexpr std::size_t kLargest = std::size_t{16} << 20;
+  const std::scoped_lock lock(spare_mutex_);
+  return std::exchange(spare_, buffer.size() <= kLargest && !lost_ ? std::move(buffer) : Buffer());
+}
+
 bool Context::compute(Computation computation, Done done) {
   if (computation.is_trivial() && may_finish_here()) {
     computation.run();
     return true;
   }
-  computation.copy_inputs();
-  computes_->push(
-      {[queued = std::make_shared<Computation>(std::move(computation))] { queued->run(); },
-       std::move(done)});
+  computation.copy_inputs(exchange_spare({}));
+  // The computation's graph keeps this context alive.
+  computes_->push({[this, queued = std::make_shared<Computation>(std::move(computation))] {
+                     queued->run();
+                     exchange_spare(queued->release_copies());
+                   },
+                   std::move(done)});
   return false;
 }
 

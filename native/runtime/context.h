@@ -66,6 +66,7 @@ class Context : public std::enable_shared_from_this<Context> {
   template <class Made>
   std::shared_ptr<Made> adopt(std::shared_ptr<Made> resource);
   bool may_finish_here();
+  Buffer exchange_spare(Buffer buffer);
 
   BuildOptions build_options_;
   bool accelerated_;
@@ -74,6 +75,9 @@ class Context : public std::enable_shared_from_this<Context> {
   std::shared_ptr<TaskQueue> builds_;
   std::shared_ptr<TaskQueue> computes_;
   std::shared_ptr<TaskQueue> timeline_;
+  std::mutex spare_mutex_;
+  // The last compute's room for inputs. New pages would take longer to get than to fill.
+  Buffer spare_;
   std::mutex resources_mutex_;
   std::vector<std::weak_ptr<Resource>> resources_;
 };
