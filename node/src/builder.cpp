@@ -43,7 +43,10 @@ Napi::Value add_constant(const Info& info) {
   Builder& builder = builder_of(info).open();
   const Descriptor descriptor = to_descriptor(to_given(info[1]), to_given(info[2]));
   const auto take = [&] {
-    return std::move(Handle::of(info[3]).get<FileConstants>().at(info[4].ToNumber().Uint32Value()));
+    Handle& file = Handle::of(info[3]);
+    // V8 would collect garbage for nothing if the bytes counted twice.
+    file.weigh(info[3], file.bytes() - std::min(file.bytes(), descriptor.bytes()));
+    return std::move(file.get<FileConstants>().at(info[4].ToNumber().Uint32Value()));
   };
   const NewOperand operand = builder.constant(
       descriptor, info.Length() > 4 ? take().as(descriptor) : to_constant(info[3], descriptor));
