@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.race import ROUNDS, write_job
+from benchmarks.race import write_job
 from benchmarks.report import Table, duration, ratio
 
 COMMANDS = {
     "Python": [sys.executable, "-m", "benchmarks.new_process"],
     "Node": ["node", str(Path(__file__).with_name("new-process.mjs"))],
 }
+# The time that the system takes to supply memory varies widely.
+ROUNDS = 21
 Job = dict[str, object]
 
 

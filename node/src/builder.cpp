@@ -38,6 +38,16 @@ Napi::Value read_file_constants(const Info& info) {
   return {};
 }
 
+// Loads OpenVINO's plugin on a worker. Like all work it reports, so that an exit waits for it.
+Napi::Value warm_up(const Info& info) {
+  Environment::of(info.Env())
+      .start(info[0].As<Napi::Function>(), [](const Environment::Report& report) {
+        process::post([report] { report(attempt([] { fingerprint({}); }), {}); });
+        return false;
+      });
+  return {};
+}
+
 // The data is a view, or a handle from read_file_constants() and an index.
 Napi::Value add_constant(const Info& info) {
   Builder& builder = builder_of(info).open();
@@ -126,6 +136,7 @@ void define_builder(Napi::Object exports) {
                                                            to_given(info[3])));
   });
   define(exports, "readConstants", "load", read_file_constants);
+  define(exports, "warmUp", "load", warm_up);
   define(exports, "addConstant", "constant", add_constant);
   define(exports, "addScalar", "constant", [](const Info& info) -> Napi::Value {
     return to_js(info.Env(), builder_of(info).open().scalar(to_given(info[1]), to_given(info[2])));
