@@ -15,7 +15,7 @@ target_include_directories(webnn_core SYSTEM PUBLIC "${BOOST_INCLUDE}")
 target_link_libraries(webnn_core PRIVATE openvino::runtime openvino::threading Threads::Threads)
 
 if(NOT WEBNN_SANITIZE)
-  file(GLOB KERNELS openvino/kernels/*.cpp graph/digest.cpp)
+  file(GLOB KERNELS openvino/kernels/*.cpp base/digest.cpp)
   # GCC would turn the selections in their loops into branches, which vectorise badly.
   set_source_files_properties(${KERNELS} PROPERTIES COMPILE_OPTIONS "-O3;$<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>")
 endif()

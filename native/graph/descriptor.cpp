@@ -4,7 +4,7 @@
 #include <functional>
 #include <numeric>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 

@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "graph/buffer.h"
+#include "base/buffer.h"
+#include "base/digest.h"
 #include "graph/descriptor.h"
-#include "graph/digest.h"
 #include "graph/number.h"
 
 namespace webnn {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "graph/operators.gen.h"
 
 namespace webnn {

@@ -1,6 +1,6 @@
 #include "graph/ports.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 

@@ -4,10 +4,10 @@
 #include <openvino/core/op_extension.hpp>
 #include <openvino/core/version.hpp>
 
-#include "graph/error.h"
-#include "graph/simd.h"
+#include "base/error.h"
+#include "base/process.h"
+#include "base/simd.h"
 #include "openvino/kernel_op.h"
-#include "runtime/process.h"
 #include "version.h"
 
 namespace webnn {

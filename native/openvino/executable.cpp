@@ -1,9 +1,9 @@
-#include "graph/error.h"
+#include "base/error.h"
+#include "base/process.h"
 #include "openvino/backend.h"
 #include "openvino/core.h"
 #include "openvino/lowering.h"
 #include "passes/pipeline.h"
-#include "runtime/process.h"
 
 namespace webnn {
 namespace {

@@ -10,8 +10,8 @@
 #include <openvino/op/reduce_mean.hpp>
 #include <openvino/op/round.hpp>
 
+#include "base/error.h"
 #include "graph/defaults.h"
-#include "graph/error.h"
 #include "openvino/vocabulary.h"
 #include "passes/quantized_weights.h"
 

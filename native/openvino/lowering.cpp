@@ -4,7 +4,7 @@
 #include <openvino/op/result.hpp>
 #include <set>
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "openvino/kernel_op.h"
 #include "openvino/vocabulary.h"
 

@@ -1,7 +1,7 @@
 #include <map>
 #include <mutex>
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "openvino/backend.h"
 #include "openvino/core.h"
 #include "openvino/lowering.h"

@@ -6,8 +6,8 @@
 #include <openvino/op/reshape.hpp>
 #include <openvino/op/transpose.hpp>
 
+#include "base/error.h"
 #include "graph/defaults.h"
-#include "graph/error.h"
 #include "openvino/kernel_op.h"
 #include "openvino/kernels/loops.h"
 

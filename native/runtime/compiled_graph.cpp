@@ -2,8 +2,8 @@
 
 #include <iostream>
 
+#include "base/files.h"
 #include "passes/canonical.h"
-#include "runtime/files.h"
 #include "runtime/graph_file.h"
 #include "runtime/task_queue.h"
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "runtime/settings.h"
+#include "base/settings.h"
 
 namespace webnn {
 namespace {

@@ -8,7 +8,7 @@
 #include <future>
 #include <iostream>
 
-#include "runtime/files.h"
+#include "base/files.h"
 #include "runtime/task_queue.h"
 
 namespace webnn {

@@ -5,7 +5,7 @@
 #include <iosfwd>
 #include <optional>
 
-#include "graph/digest.h"
+#include "base/digest.h"
 
 namespace webnn {
 

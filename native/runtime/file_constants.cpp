@@ -4,9 +4,9 @@
 #include <atomic>
 #include <future>
 
-#include "graph/error.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "graph/ports.h"
-#include "runtime/files.h"
 
 namespace webnn {
 namespace {

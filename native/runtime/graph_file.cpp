@@ -4,7 +4,7 @@
 #include <boost/json/src.hpp>
 #include <cmath>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 namespace {

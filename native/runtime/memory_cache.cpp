@@ -8,7 +8,7 @@
 #include <mutex>
 #include <set>
 
-#include "runtime/process.h"
+#include "base/process.h"
 
 namespace webnn {
 namespace {

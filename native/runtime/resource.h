@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/process.h"
+#include "base/process.h"
 
 namespace webnn {
 

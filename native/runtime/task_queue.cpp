@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/process.h"
+#include "base/process.h"
 
 namespace webnn {
 namespace {

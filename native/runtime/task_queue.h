@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 

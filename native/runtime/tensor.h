@@ -3,7 +3,7 @@
 #include <atomic>
 #include <optional>
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "graph/graph.h"
 #include "runtime/resource.h"
 

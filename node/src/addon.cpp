@@ -1,5 +1,5 @@
+#include "base/process.h"
 #include "convert.h"
-#include "runtime/process.h"
 
 namespace webnn::node {
 namespace {

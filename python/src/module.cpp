@@ -1,8 +1,8 @@
 #include <pybind11/stl.h>
 
+#include "base/process.h"
 #include "convert.h"
 #include "openvino/engine.h"
-#include "runtime/process.h"
 #include "runtime/support_limits.h"
 
 namespace py = pybind11;

@@ -1,6 +1,6 @@
 #include "openvino/kernels/kernel.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "graph/schema.h"
 
 namespace webnn::kernels {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "graph/buffer.h"
+#include "base/buffer.h"
 #include "openvino/kernels/kernel.h"
 
 namespace webnn::kernels {

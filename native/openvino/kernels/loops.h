@@ -3,8 +3,8 @@
 #include <array>
 #include <functional>
 
+#include "base/simd.h"
 #include "graph/descriptor.h"
-#include "graph/simd.h"
 
 namespace webnn::kernels {
 

@@ -1,6 +1,6 @@
 #include "openvino/kernels/small_matmul.h"
 
-#include "graph/simd.h"
+#include "base/simd.h"
 #include "openvino/kernels/kernel.h"
 
 namespace webnn::kernels {

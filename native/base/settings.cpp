@@ -1,9 +1,9 @@
-#include "runtime/settings.h"
+#include "base/settings.h"
 
 #include <charconv>
 #include <cstdlib>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 

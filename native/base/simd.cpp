@@ -1,4 +1,4 @@
-#include "graph/simd.h"
+#include "base/simd.h"
 
 #include <cstdlib>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "runtime/files.h"
+#include "base/files.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <random>
 #include <system_error>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 namespace {

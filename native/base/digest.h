@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "graph/buffer.h"
+#include "base/buffer.h"
 
 namespace webnn {
 

@@ -1,4 +1,4 @@
-#include "runtime/process.h"
+#include "base/process.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn::process {
 namespace {

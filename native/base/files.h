@@ -5,7 +5,7 @@
 #include <iosfwd>
 #include <string_view>
 
-#include "graph/buffer.h"
+#include "base/buffer.h"
 
 namespace webnn {
 

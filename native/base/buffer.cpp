@@ -1,4 +1,4 @@
-#include "graph/buffer.h"
+#include "base/buffer.h"
 
 #include <sys/mman.h>
 
@@ -6,7 +6,7 @@
 #include <cstring>
 #include <new>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace webnn {
 namespace {

@@ -1,10 +1,10 @@
-#include "graph/digest.h"
+#include "base/digest.h"
 
 #include <algorithm>
 #include <boost/hash2/xxh3.hpp>
 #include <boost/hash2/xxhash.hpp>
 
-#include "graph/simd.h"
+#include "base/simd.h"
 
 namespace webnn {
 
