@@ -97,19 +97,14 @@ void DiskCache::store(const Digest& key, const std::function<void(std::ostream&)
   attempt([&] { evict(); });
 }
 
-// Only files of ours are removed: the least recently used entries, and what a crash left
-// unfinished.
+// Only files of ours are removed: the least recently used entries.
 void DiskCache::evict() const {
   std::vector<std::tuple<fs::file_time_type, std::size_t, fs::path>> entries;
-  const auto abandoned_before = fs::file_time_type::clock::now() - std::chrono::hours(1);
   for (const fs::directory_entry& file : fs::directory_iterator(folder_)) {
     // Another process may remove a file at any moment.
     attempt([&] {
-      const std::string suffix = file.path().extension();
-      if (suffix == kSuffix)
+      if (file.path().extension() == kSuffix)
         entries.emplace_back(file.last_write_time(), file.file_size(), file.path());
-      if (suffix == kUnfinishedSuffix && file.last_write_time() < abandoned_before)
-        fs::remove(file);
     });
   }
   std::ranges::sort(entries, std::greater{});
