@@ -14,6 +14,7 @@ TARGETS = {
     "enums.h": "native/graph/enums.gen.h",
     "operators.h": "native/graph/operators.gen.h",
     "schema.cpp": "native/graph/schema.gen.cpp",
+    "enums.py": "python/webnn/_enums.py",
     "operators.py": "python/webnn/_operators.py",
     "operators.js": "node/lib/operators.js",
     "operators.md": "docs/operators.md",

@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from ._builder import MLGraphBuilder
-    from ._operators import MLOperandDataType
+    from ._enums import MLOperandDataType
 
 
 class MLOperandDescriptor(NamedTuple):
     data_type: MLOperandDataType
     shape: tuple[int, ...]
+
+
+class _Arithmetic(Protocol):
+    """What Python's operators need of an operand's builder."""
+
+    def constant(self, value: object, data_type: MLOperandDataType) -> MLOperand: ...
+    def neg(self, input: MLOperand, /) -> MLOperand: ...
+    def abs(self, input: MLOperand, /) -> MLOperand: ...
+    def add(self, a: MLOperand, b: MLOperand, /) -> MLOperand: ...
+    def sub(self, a: MLOperand, b: MLOperand, /) -> MLOperand: ...
+    def mul(self, a: MLOperand, b: MLOperand, /) -> MLOperand: ...
+    def div(self, a: MLOperand, b: MLOperand, /) -> MLOperand: ...
+    def matmul(self, a: MLOperand, b: MLOperand, /) -> MLOperand: ...
+    def pow(self, a: MLOperand, b: MLOperand, /) -> MLOperand: ...
 
 
 class MLOperand:
@@ -26,7 +39,7 @@ class MLOperand:
 
     def __init__(
         self,
-        builder: MLGraphBuilder,
+        builder: _Arithmetic,
         operand_id: int,
         data_type: MLOperandDataType,
         shape: tuple[int, ...],

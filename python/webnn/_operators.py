@@ -4,29 +4,30 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from ._arrays import data_type_name
+from ._enums import MLOperandDataType
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ._arrays import DataTypeLike
+    from ._enums import (
+        MLConv2dFilterOperandLayout,
+        MLConvTranspose2dFilterOperandLayout,
+        MLGruWeightLayout,
+        MLInputOperandLayout,
+        MLInterpolationMode,
+        MLLstmWeightLayout,
+        MLPaddingMode,
+        MLRecurrentNetworkActivation,
+        MLRecurrentNetworkDirection,
+        MLRoundingType,
+    )
     from ._operand import MLOperand
 
-MLOperandDataType = Literal[
-    "float32", "float16", "int32", "uint32", "int64", "uint64", "int8", "uint8", "int4", "uint4"
-]
-MLInputOperandLayout = Literal["nchw", "nhwc"]
-MLConv2dFilterOperandLayout = Literal["oihw", "hwio", "ohwi", "ihwo"]
-MLConvTranspose2dFilterOperandLayout = Literal["iohw", "hwoi", "ohwi"]
-MLGruWeightLayout = Literal["zrn", "rzn"]
-MLLstmWeightLayout = Literal["iofg", "ifgo"]
-MLRecurrentNetworkActivation = Literal["relu", "sigmoid", "tanh"]
-MLRecurrentNetworkDirection = Literal["forward", "backward", "both"]
-MLPaddingMode = Literal["constant", "edge", "reflection"]
-MLRoundingType = Literal["floor", "ceil"]
-MLInterpolationMode = Literal["nearest-neighbor", "linear"]
+__all__ = ["MLOperandDataType", "Operators"]
 
 
 class Operators(ABC):
