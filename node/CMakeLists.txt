@@ -9,6 +9,18 @@ target_link_libraries(webnn_node PRIVATE webnn_core)
 # Node unloads an addon with the last worker that used it, but our threads live on.
 target_link_options(webnn_node PRIVATE -Wl,-z,nodelete)
 
+# The loader is an ES module, for browsers. Node 18 cannot require one, and test runners cannot import
+# one into their realms, so the package uses it as CommonJS.
+set(LOADER "'use strict';\n")
+foreach(part lib/xxh32.mjs lib/load.mjs)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+  file(READ ${part} source)
+  string(REGEX REPLACE "\n(import [^\n]*|export )" "\n" source "${source}")
+  string(APPEND LOADER "${source}")
+endforeach()
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/load.js" "${LOADER}module.exports = { load, loadFrom };\n")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/load.js" DESTINATION . COMPONENT node)
+
 # The disk cache needs the IR front end.
 file(GLOB RUNTIME
   "${OPENVINO_WHEEL}/libs/libopenvino.so*"

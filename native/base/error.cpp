@@ -29,8 +29,9 @@ Error Error::from(const std::exception_ptr& exception) {
 }
 
 std::string_view Error::name() const {
-  static constexpr std::array<std::string_view, 5> kNames{
-      "TypeError", "InvalidStateError", "OperationError", "NotSupportedError", "FileError"};
+  static constexpr std::array<std::string_view, 6> kNames{"TypeError",      "InvalidStateError",
+                                                          "OperationError", "NotSupportedError",
+                                                          "FileError",      "UnknownError"};
   return kNames.at(static_cast<std::size_t>(kind_));
 }
 

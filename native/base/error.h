@@ -12,7 +12,7 @@
 namespace webnn {
 
 // The standard's errors, and File for a path that cannot be written.
-enum class ErrorKind : std::uint8_t { Type, InvalidState, Operation, NotSupported, File };
+enum class ErrorKind : std::uint8_t { Type, InvalidState, Operation, NotSupported, File, Unknown };
 
 class Error : public std::runtime_error {
  public:

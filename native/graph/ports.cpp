@@ -9,6 +9,10 @@ void Ports::add(Port port) {
   ports_.push_back(std::move(port));
 }
 
+void Ports::add_unneeded(const std::string& name) {
+  if (!index_by_name_.contains(name)) unneeded_.insert(name);
+}
+
 const Port& Ports::find(std::string_view name, std::size_t guess) const {
   if (guess < ports_.size() && ports_[guess].name == name) return ports_[guess];
   const auto found = index_by_name_.find(std::string(name));
@@ -18,7 +22,8 @@ const Port& Ports::find(std::string_view name, std::size_t guess) const {
   for (std::size_t i = 0; i < std::min(ports_.size(), kMostListed); ++i) {
     known += (i > 0 ? ", " : "") + quote(ports_[i].name);
   }
-  fail(ErrorKind::Type, "the graph has no ", role_, " ", quote(name), "; it has ",
+  fail(ErrorKind::Type, "the graph has no ", role_, " ", quote(name),
+       unneeded_.contains(name) ? ", since no output needs it" : "", "; it has ",
        known.empty() ? "none" : known, ports_.size() > kMostListed ? ", ..." : "");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,7 +27,13 @@ class Ports {
   const std::vector<Port>& list() const { return ports_; }
   std::size_t size() const { return ports_.size(); }
 
-  // Throws a TypeError for an unknown name. `guess` is its likely index in list().
+  // The names of inputs that were declared but that no output needs. They are not in list().
+  using Names = std::set<std::string, std::less<>>;
+  const Names& unneeded() const { return unneeded_; }
+  // Call after add(): a name that is in list() is left as it is.
+  void add_unneeded(const std::string& name);
+
+  // Throws a TypeError for a name that is not in list(). `guess` is its likely index in list().
   const Port& find(std::string_view name, std::size_t guess) const;
   // `input "x"`, for messages.
   std::string subject(const Port& port) const;
@@ -36,6 +43,7 @@ class Ports {
   std::string_view role_;
   std::vector<Port> ports_;
   std::unordered_map<std::string, std::size_t> index_by_name_;
+  Names unneeded_;
 };
 
 // Each throws the TypeError for data that does not fit `expected`.

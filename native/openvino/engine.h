@@ -12,6 +12,7 @@ namespace webnn {
 enum class DeviceType : std::uint8_t { Cpu, Gpu, Npu };
 enum class Precision : std::uint8_t { Highest, High, Medium };
 enum class Performance : std::uint8_t { Latency, Throughput };
+enum class Engine : std::uint8_t { Auto, Native, OpenVino };
 
 struct CompileOptions {
   DeviceType device = DeviceType::Cpu;
@@ -21,6 +22,7 @@ struct CompileOptions {
   std::int64_t threads = 0;
   std::string disabled_passes{};
   bool profiling = false;
+  Engine engine = Engine::Auto;
 };
 
 struct Device {

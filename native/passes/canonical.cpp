@@ -167,6 +167,7 @@ NamedGraph canonical(NamedGraph named) {
     if (place.index != kAbsent)
       result.inputs.add({port.name, port.descriptor, positions[place.index]});
   }
+  for (const Port& port : named.inputs.list()) result.inputs.add_unneeded(port.name);
   return result;
 }
 

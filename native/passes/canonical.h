@@ -9,7 +9,7 @@ namespace webnn {
 Graph pruned(Graph graph);
 
 // The same graph, whatever its names and the order in which its nodes and ports were added, without
-// the nodes and inputs that no output needs.
+// the nodes that no output needs. Of such inputs, only Ports::unneeded() remains.
 NamedGraph canonical(NamedGraph named);
 
 // Identifies a canonical graph: every operator, option, edge, descriptor and constant byte.

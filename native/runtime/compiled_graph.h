@@ -25,6 +25,8 @@ class CompiledGraph : public Resource {
   const Ports& outputs() const { return outputs_; }
   // "memory", "disk", or empty.
   std::string_view cache_hit() const { return cache_hit_; }
+  // "native" or "openvino".
+  std::string_view engine() const { return "openvino"; }
   std::size_t bytes() const { return bytes_; }
 
   // These throw an InvalidStateError once the graph is destroyed.

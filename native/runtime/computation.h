@@ -14,6 +14,10 @@ class ByPosition {
 
   // Throws a TypeError for an unknown name.
   const Port& find(std::string_view name) { return ports_->find(name, found_++); }
+  // Like find(), but null for an input that no output needs.
+  const Port* find_needed(std::string_view name) {
+    return ports_->unneeded().contains(name) ? nullptr : &find(name);
+  }
   Thing& operator[](const Port& port) { return things_[port.position]; }
 
   void require_all() const {

@@ -15,6 +15,21 @@ Enum to_enum(const Given& given, std::string_view name,
   return given.absent() ? Enum{} : static_cast<Enum>(to_choice(given, name, choices));
 }
 
+Engine choose_engine(const Given& option, DeviceType device) {
+  const auto to_engine = [](const Given& given, std::string_view name) {
+    return to_enum<Engine>(given, name, {"auto", "native", "openvino"});
+  };
+  const Engine asked = to_engine(option, "engine");
+  if (asked == Engine::Native && device != DeviceType::Cpu) {
+    fail(ErrorKind::NotSupported,
+         R"(the "native" engine runs only on the CPU; other devices need "auto" or "openvino")");
+  }
+  const char* setting = std::getenv("WEBNN_ENGINE");
+  if (asked != Engine::Auto || setting == nullptr || *setting == '\0') return asked;
+  const Engine preferred = to_engine({std::string(setting)}, "WEBNN_ENGINE");
+  return device == DeviceType::Cpu ? preferred : Engine::Auto;
+}
+
 BuildOptions to_build_options(const ContextOptions& given) {
   constexpr std::int64_t kMostThreads = 4096;
   to_enum<int>(given.power_preference, "powerPreference",
@@ -42,6 +57,7 @@ BuildOptions to_build_options(const ContextOptions& given) {
         std::filesystem::absolute(folder),
         bytes_from_environment("WEBNN_DISK_CACHE_BYTES", std::size_t{8} << 30));
   }
+  options.compile.engine = choose_engine(given.engine, options.compile.device);
   if (!has_device(options.compile.device)) {
     fail(ErrorKind::NotSupported, "OpenVINO finds no device of type ",
          quote(std::get<std::string>(given.device_type.value)));
@@ -106,15 +122,15 @@ std::shared_ptr<CompiledGraph> Context::build_sync(NamedGraph named) {
       std::make_shared<CompiledGraph>(shared_from_this(), std::move(named), build_options_));
 }
 
-void Context::build(NamedGraph named, Built done) {
+Ticket Context::build(NamedGraph named, Built done) {
   const auto result = std::make_shared<std::shared_ptr<CompiledGraph>>();
-  builds_->push({[self = shared_from_this(), named = std::move(named), result]() mutable {
-                   *result = self->build_sync(std::move(named));
-                 },
-                 [done = std::move(done), result](const std::optional<Error>& error) {
-                   if (error) result->reset();
-                   done(error, std::move(*result));
-                 }});
+  return builds_->push({[self = shared_from_this(), named = std::move(named), result]() mutable {
+                          *result = self->build_sync(std::move(named));
+                        },
+                        [done = std::move(done), result](const std::optional<Error>& error) {
+                          if (error) result->reset();
+                          done(error, std::move(*result));
+                        }});
 }
 
 Buffer Context::exchange_spare(Buffer buffer) {
@@ -123,19 +139,18 @@ Buffer Context::exchange_spare(Buffer buffer) {
   return std::exchange(spare_, buffer.size() <= kLargest && !lost_ ? std::move(buffer) : Buffer());
 }
 
-bool Context::compute(Computation computation, Done done) {
+std::optional<Ticket> Context::compute(Computation computation, Done done) {
   if (computation.is_trivial() && may_finish_here()) {
     computation.run();
-    return true;
+    return std::nullopt;
   }
   computation.copy_inputs(exchange_spare({}));
   // The computation's graph keeps this context alive.
-  computes_->push({[this, queued = std::make_shared<Computation>(std::move(computation))] {
-                     queued->run();
-                     exchange_spare(queued->release_copies());
-                   },
-                   std::move(done)});
-  return false;
+  return computes_->push({[this, queued = std::make_shared<Computation>(std::move(computation))] {
+                            queued->run();
+                            exchange_spare(queued->release_copies());
+                          },
+                          std::move(done)});
 }
 
 std::vector<Timing> Context::profile(const Computation& computation, int runs) const {
@@ -148,17 +163,17 @@ std::vector<Timing> Context::profile(const Computation& computation, int runs) c
 
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {
   require_alive();
-  return adopt(
-      std::make_shared<Tensor>(shared_from_this(), descriptor, usage,
-                               Tensor::Storage{.buffer = Buffer::zeros(descriptor.bytes())}));
+  Buffer zeros = allocate_for_tensor([&] { return Buffer::zeros(descriptor.bytes()); });
+  return adopt(std::make_shared<Tensor>(shared_from_this(), descriptor, usage,
+                                        Tensor::Storage{.buffer = std::move(zeros)}));
 }
 
-std::shared_ptr<Tensor> Context::create_constant_tensor(const Descriptor& descriptor,
-                                                        SharedConstant data) {
+std::shared_ptr<Tensor> Context::create_constant_tensor(
+    const Descriptor& descriptor, const std::function<SharedConstant()>& copy_data) {
   require_alive();
-  return adopt(std::make_shared<Tensor>(shared_from_this(), descriptor,
-                                        TensorUsage{.constant = true},
-                                        Tensor::Storage{.constant = std::move(data)}));
+  return adopt(
+      std::make_shared<Tensor>(shared_from_this(), descriptor, TensorUsage{.constant = true},
+                               Tensor::Storage{.constant = allocate_for_tensor(copy_data)}));
 }
 
 }  // namespace webnn

@@ -18,16 +18,17 @@ struct ContextOptions {
   Given performance;
   Given threads;
   Given cache_dir;
+  Given engine;
 
   // From values in the order above.
   static ContextOptions from(const std::vector<Given>& values) {
     return {values.at(0), values.at(1), values.at(2), values.at(3),
-            values.at(4), values.at(5), values.at(6)};
+            values.at(4), values.at(5), values.at(6), values.at(7)};
   }
 };
 
-// Methods that take a Done either throw, or call it once, or return true: that means that the work
-// was trivial and is over, and the Done is dropped.
+// Methods that take a Done either throw, or queue work that calls it once. Those that return no
+// ticket found the work trivial: it is over, and the Done is dropped.
 class Context : public std::enable_shared_from_this<Context> {
  public:
   using NamedTensors = std::vector<std::pair<std::string, std::shared_ptr<Tensor>>>;
@@ -42,19 +43,20 @@ class Context : public std::enable_shared_from_this<Context> {
   void destroy();
 
   std::shared_ptr<CompiledGraph> build_sync(NamedGraph named);
-  void build(NamedGraph named, Built done);
+  Ticket build(NamedGraph named, Built done);
   // The outputs must stay valid until it is done.
-  bool compute(Computation computation, Done done);
+  std::optional<Ticket> compute(Computation computation, Done done);
   // Compiles the graph again with timers, and runs that `runs` times.
   std::vector<Timing> profile(const Computation& computation, int runs) const;
 
   std::shared_ptr<Tensor> create_tensor(const Descriptor& descriptor, TensorUsage usage);
-  std::shared_ptr<Tensor> create_constant_tensor(const Descriptor& descriptor, SharedConstant data);
+  std::shared_ptr<Tensor> create_constant_tensor(const Descriptor& descriptor,
+                                                 const std::function<SharedConstant()>& copy_data);
   // These take effect in the order of their calls. Data has the tensor's size.
   void write_tensor(const Tensor& tensor, const void* data);
   void dispatch(const CompiledGraph& graph, const NamedTensors& inputs,
                 const NamedTensors& outputs);
-  bool read_tensor(const Tensor& tensor, void* into, Done done);
+  std::optional<Ticket> read_tensor(const Tensor& tensor, void* into, Done done);
   void read_tensor_sync(const Tensor& tensor, void* into);
 
   // Each throws a TypeError unless the tensor is this context's, alive, and made for that use.

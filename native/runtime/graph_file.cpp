@@ -12,8 +12,6 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::string_view kFormatVersion = "1";
-// JavaScript holds no longer string.
-constexpr std::size_t kMostHeaderBytes = 500'000'000;
 
 Bytes bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
 
@@ -25,6 +23,7 @@ class Writer {
     for (const Port& port : named.inputs.list()) {
       add(graph_->producer(graph_->inputs[port.position]), {{"name", port.name}});
     }
+    for (const std::string& name : named.inputs.unneeded()) unneeded_inputs_.emplace_back(name);
     for (const Node& node : graph_->nodes) {
       if (node.op == Op::Constant) {
         constants_.push_back(&node);
@@ -44,12 +43,13 @@ class Writer {
     });
   }
 
-  void write(const std::function<void(Bytes)>& sink) const {
+  void write(const std::function<void(Bytes)>& sink, std::size_t most_header_bytes) const {
     std::string text = json::serialize(header());
     text.append((8 - text.size() % 8) % 8, ' ');
     const std::uint64_t length = text.size();
-    require(length <= kMostHeaderBytes, "the graph's description takes ", length,
-            " bytes; the limit is ", kMostHeaderBytes);
+    require(length <= most_header_bytes,
+            "the graph's operators, names and labels take a header of ", length,
+            " bytes; the limit is ", most_header_bytes);
     sink(std::as_bytes(std::span(&length, 1)));
     sink(bytes_of(text));
     for (const Node* node : constants_) sink(node->constant->buffer.bytes());
@@ -110,8 +110,10 @@ class Writer {
     // In the order of DataType.
     static constexpr std::array kTypes{"F32", "F16", "I32", "U32", "I64",
                                        "U64", "I8",  "U8",  "U8",  "U8"};
-    const std::string graph =
-        json::serialize(json::object{{"nodes", nodes_}, {"outputs", outputs_}});
+    json::object description{{"nodes", nodes_}, {"outputs", outputs_}};
+    // Not nodes, whose names could clash with the inputs of the builder that loads them.
+    if (!unneeded_inputs_.empty()) description["unneededInputs"] = unneeded_inputs_;
+    const std::string graph = json::serialize(description);
     json::object header;
     header["__metadata__"] = {{"format", "webnn-graph"},
                               {"version", kFormatVersion},
@@ -136,13 +138,15 @@ class Writer {
   std::uint32_t count_ = 0;
   json::array nodes_;
   json::array outputs_;
+  json::array unneeded_inputs_;
   std::vector<const Node*> constants_;
 };
 
 }  // namespace
 
-void write_graph_file(const NamedGraph& named, const std::function<void(Bytes)>& sink) {
-  Writer(named).write(sink);
+void write_graph_file(const NamedGraph& named, const std::function<void(Bytes)>& sink,
+                      std::size_t most_header_bytes) {
+  Writer(named).write(sink, most_header_bytes);
 }
 
 }  // namespace webnn

@@ -14,13 +14,29 @@ void finish(Task& task, const std::optional<Error>& error) {
 
 }  // namespace
 
-void TaskQueue::push(Task task) {
+void Ticket::cancel() const {
+  if (process::is_forked()) return;
+  if (const auto alive = queue.lock()) alive->cancel(serial);
+}
+
+Ticket TaskQueue::push(Task task) {
   std::unique_lock lock(mutex_);
   if (closed_) throw Error(*closed_);
   const std::size_t bytes = task.bytes;
-  tasks_.push_back(std::move(task));
+  const std::uint64_t serial = next_serial_++;
+  tasks_.emplace(serial, std::move(task));
   waiting_bytes_ += bytes;
   start_runner(lock);
+  return {weak_from_this(), serial};
+}
+
+void TaskQueue::cancel(std::uint64_t serial) {
+  std::unique_lock lock(mutex_);
+  const auto dropped = tasks_.extract(serial);
+  if (dropped) waiting_bytes_ -= dropped.mapped().bytes;
+  // What the task holds is freed outside the lock.
+  lock.unlock();
+  drained_.notify_all();
 }
 
 void TaskQueue::start_runner(std::unique_lock<std::mutex>& lock) {
@@ -35,8 +51,7 @@ void TaskQueue::start_runner(std::unique_lock<std::mutex>& lock) {
 void TaskQueue::run_tasks() {
   std::unique_lock lock(mutex_);
   while (!tasks_.empty()) {
-    Task task = std::move(tasks_.front());
-    tasks_.pop_front();
+    Task task = std::move(tasks_.extract(tasks_.begin()).mapped());
     waiting_bytes_ -= task.bytes;
     lock.unlock();
     drained_.notify_all();
@@ -76,10 +91,10 @@ void TaskQueue::close(const Error& reason) {
   std::unique_lock lock(mutex_);
   closed_ = reason;
   waiting_bytes_ = 0;
-  std::deque<Task> cancelled = std::exchange(tasks_, {});
+  auto cancelled = std::exchange(tasks_, {});
   lock.unlock();
   drained_.notify_all();
-  for (Task& task : cancelled) finish(task, reason);
+  for (auto& [serial, task] : cancelled) finish(task, reason);
 }
 
 }  // namespace webnn

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -22,12 +22,24 @@ struct Task {
   std::size_t bytes = 0;
 };
 
+class TaskQueue;
+
+// Stands for a task that was queued.
+struct Ticket {
+  std::weak_ptr<TaskQueue> queue;
+  std::uint64_t serial;
+
+  // Drops the task, and its Done uncalled, unless it has started.
+  void cancel() const;
+};
+
 // Starts tasks in order on the process's workers, up to `width` at once.
 class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
  public:
   explicit TaskQueue(std::size_t width) : width_(width) {}
 
-  void push(Task task);
+  Ticket push(Task task);
+  void cancel(std::uint64_t serial);
   // Runs `work` on this thread, as a task, if nothing is queued or running.
   bool try_here(const std::function<void()>& work);
   // Blocks while waiting tasks hold more than `bytes`.
@@ -43,7 +55,9 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   std::size_t width_;
   std::mutex mutex_;
   std::condition_variable drained_;
-  std::deque<Task> tasks_;
+  // By serial number.
+  std::map<std::uint64_t, Task> tasks_;
+  std::uint64_t next_serial_ = 0;
   std::size_t runners_ = 0;
   std::size_t waiting_bytes_ = 0;
   std::optional<Error> closed_;

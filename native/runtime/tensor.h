@@ -15,6 +15,18 @@ struct TensorUsage {
   bool constant = false;
 };
 
+// Returns `allocate()`. The standard has an UnknownError where a tensor's data, or the copy that a
+// read returns, finds no memory.
+template <class Allocate>
+auto allocate_for_tensor(const Allocate& allocate) {
+  try {
+    return allocate();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::Operation) throw;
+    fail(ErrorKind::Unknown, error.what());
+  }
+}
+
 class Tensor : public Resource {
  public:
   // Only the context's timeline touches this.

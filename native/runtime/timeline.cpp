@@ -126,13 +126,12 @@ void Context::dispatch(const CompiledGraph& graph, const NamedTensors& inputs,
   timeline_->push({.work = std::move(work), .bytes = bytes});
 }
 
-bool Context::read_tensor(const Tensor& tensor, void* into, Done done) {
+std::optional<Ticket> Context::read_tensor(const Tensor& tensor, void* into, Done done) {
   auto read = reading(readable(tensor), into);
   if (tensor.descriptor().bytes() < kTrivialReadBytes && may_finish_here() &&
       timeline_->try_here(read))
-    return true;
-  timeline_->push({std::move(read), std::move(done)});
-  return false;
+    return std::nullopt;
+  return timeline_->push({std::move(read), std::move(done)});
 }
 
 void Context::read_tensor_sync(const Tensor& tensor, void* into) {

@@ -33,9 +33,11 @@ function byteLengthOf(dataType, shape) {
 /**
  * @param {MLOperandDataType} dataType
  * @param {readonly number[]} shape
+ * @param {string} method
+ * @param {'OperationError' | 'UnknownError'} errorName For when memory runs out.
  * @returns {() => TypedArray}
  */
-function arrayMaker(dataType, shape) {
+function arrayMaker(dataType, shape, method, errorName) {
   const ArrayType = ARRAY_TYPES[dataType];
   const bytes = byteLengthOf(dataType, shape);
   const length = bytes / ArrayType.BYTES_PER_ELEMENT;
@@ -43,7 +45,7 @@ function arrayMaker(dataType, shape) {
     try {
       return new ArrayType(length);
     } catch {
-      throw new DOMException(`out of memory: cannot allocate ${bytes} bytes`, 'OperationError');
+      throw new DOMException(`${method}: out of memory: cannot allocate ${bytes} bytes`, errorName);
     }
   };
 }

@@ -67,7 +67,7 @@ class BuilderState {
    * @returns {MLOperand[]}
    */
   add(operator, label, values) {
-    return native.addOperator(this.#handle, operator, label, values).map(operandOf);
+    return [...native.addOperator(this.#handle, operator, label, values)].map(operandOf);
   }
 
   /** @param {unknown} outputs */

@@ -80,7 +80,8 @@ class ComputeCall {
     const { handle, results } = this.#graph;
     const views = results.map(({ makeArray }, i) => idl.toView((this.#results[i] ??= makeArray())));
     const given = this.#given;
-    return compute(
+    return compute.call(
+      native,
       context,
       handle,
       this.#inputNames,

@@ -3,7 +3,8 @@
 const { fill } = require('./buffers.js');
 const { ComputeCall } = require('./compute.js');
 const { graphs } = require('./graph.js');
-const { native, started } = require('./native.js');
+const { native } = require('./native.js');
+const { ReadQueue } = require('./read-queue.js');
 const { States } = require('./state.js');
 const { MLTensor, tensors } = require('./tensor.js');
 const idl = require('./webidl.js');
@@ -18,6 +19,7 @@ const idl = require('./webidl.js');
 
 class ContextState {
   isLost = false;
+  reads = new ReadQueue();
   /** @type {(info: { message: string }) => void} */
   resolveLost = () => {};
   /** @type {Promise<{ message: string }>} */
@@ -202,7 +204,7 @@ class MLContext {
   }
 
   /**
-   * The tensor's contents after the calls before this one.
+   * The tensor's contents after the calls before this one. Reads settle in the order of their calls.
    * @overload
    * @param {MLTensor} tensor
    * @returns {Promise<ArrayBuffer>}
@@ -218,20 +220,26 @@ class MLContext {
    * @param {unknown[]} rest
    * @returns {Promise<ArrayBufferLike | undefined>}
    */
-  async readTensor(tensor, ...rest) {
-    const context = contexts.of(this).handle;
-    const state = tensors.of(tensor, 'readTensor: tensor');
-    const { handle, makeArray } = state;
-    const target = rest.length > 0 ? toReadTarget(rest[0], state) : undefined;
-    const array = makeArray();
-    await started(
-      (done) => native.readTensor(context, handle, idl.toView(array), target, done),
-      array,
-    );
-    native.requireTensor(handle);
-    if (target === undefined) return array.buffer;
-    fill(array, target, 'readTensor: the buffer');
-    return undefined;
+  readTensor(tensor, ...rest) {
+    // An async method would hand the promise over some microtasks after the buffer was filled.
+    try {
+      const context = contexts.of(this);
+      const state = tensors.of(tensor, 'readTensor: tensor');
+      const { handle, makeArray } = state;
+      const target = rest.length > 0 ? toReadTarget(rest[0], state) : undefined;
+      const array = makeArray();
+      return context.reads.start(
+        (done) => native.readTensor(context.handle, handle, idl.toView(array), target, done),
+        () => {
+          native.requireTensor(handle);
+          if (target === undefined) return array.buffer;
+          fill(array, target, 'readTensor: the buffer');
+          return undefined;
+        },
+      );
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /**
@@ -256,7 +264,9 @@ class MLContext {
     const { handle, makeArray } = state;
     const array = rest.length > 0 ? undefined : makeArray();
     const view = toReadTarget(array ?? rest[0], state);
-    native.readTensorSync(contexts.of(this).handle, handle, view);
+    const context = contexts.of(this);
+    context.reads.drain();
+    native.readTensorSync(context.handle, handle, view);
     return array?.buffer;
   }
 }

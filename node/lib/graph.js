@@ -1,8 +1,8 @@
 'use strict';
 
-const { fileURLToPath } = require('node:url');
 const { arrayMaker } = require('./buffers.js');
 const { native } = require('./native.js');
+const { pathOf } = require('./realm.js');
 const { States } = require('./state.js');
 const idl = require('./webidl.js');
 
@@ -16,6 +16,7 @@ const idl = require('./webidl.js');
  * @property {Descriptors} inputs
  * @property {Descriptors} outputs
  * @property {'memory' | 'disk' | null} cacheHit
+ * @property {'native' | 'openvino'} engine
  * @property {{ name: string, makeArray: () => TypedArray }[]} results
  * @property {Map<string, number>} places Each output's index in `results`.
  * @property {Record<string, any>} blankResults Has each output's name, "__proto__" too, as its own.
@@ -33,7 +34,7 @@ function describe(ports) {
     Object.fromEntries(
       ports.map(([dataType, shape, name]) => [
         name,
-        Object.freeze({ dataType, shape: Object.freeze(shape) }),
+        Object.freeze({ dataType, shape: Object.freeze([...shape]) }),
       ]),
     ),
   );
@@ -44,16 +45,17 @@ class MLGraph {
   /** @param {[token: symbol, ...fields: any[]]} internal Only a builder makes graphs. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
-    /** @type {{ handle: unknown, inputs: Ports, outputs: Ports, cacheHit: 'memory' | 'disk' | '' }} */
-    const { handle, inputs, outputs, cacheHit } = internal[1];
+    /** @type {{ handle: unknown, inputs: Ports, outputs: Ports, cacheHit: 'memory' | 'disk' | '', engine: GraphState['engine'] }} */
+    const { handle, inputs, outputs, cacheHit, engine } = internal[1];
     graphs.set(this, {
       handle,
       inputs: describe(inputs),
       outputs: describe(outputs),
       cacheHit: cacheHit || null,
+      engine,
       results: outputs.map(([dataType, shape, name]) => ({
         name,
-        makeArray: arrayMaker(dataType, shape),
+        makeArray: arrayMaker(dataType, shape, 'compute', 'OperationError'),
       })),
       places: new Map(outputs.map(([, , name], i) => [name, i])),
       blankResults: Object.fromEntries(outputs.map(([, , name]) => [name, null])),
@@ -74,12 +76,17 @@ class MLGraph {
     return graphs.of(this).cacheHit;
   }
 
+  /** The engine that runs this graph. */
+  get engine() {
+    return graphs.of(this).engine;
+  }
+
   /**
    * Writes a graph file, all or nothing, before it returns.
    * @param {string | URL} path
    */
   save(path) {
-    const file = path instanceof URL ? fileURLToPath(path) : path;
+    const file = path instanceof URL ? pathOf(path) : path;
     if (typeof file !== 'string') throw new TypeError('save: path must be a string or a file URL');
     native.saveGraph(graphs.of(this).handle, file);
   }

@@ -7,6 +7,7 @@ const { MLGraph } = require('./graph.js');
 const { ML, ml } = require('./ml.js');
 const { MLOperand } = require('./operand.js');
 const { MLGraphBuilder } = require('./operators.js');
+const { rethrow } = require('./realm.js');
 const { MLTensor } = require('./tensor.js');
 
 /** @typedef {import('./ml.js').MLContextOptions} MLContextOptions */
@@ -16,6 +17,9 @@ const { MLTensor } = require('./tensor.js');
 /** @typedef {import('./webidl.js').MLOperandDescriptor} MLOperandDescriptor */
 /** @typedef {import('./context.js').MLTensorDescriptor} MLTensorDescriptor */
 
+// The build makes this of load.mjs.
+const LOADER = '../dist/load.js';
+
 /**
  * Adds a saved graph, from a file or its bytes, to a builder, and returns its outputs.
  * @param {MLGraphBuilder} builder
@@ -23,12 +27,13 @@ const { MLTensor } = require('./tensor.js');
  * @returns {Promise<Record<string, MLOperand>>}
  */
 async function load(builder, pathOrBytes) {
-  const loader = await import('./load.mjs');
+  /** @type {typeof import('./load.mjs', { with: { 'resolution-mode': 'import' } })} */
+  const loader = require(LOADER);
   if (typeof pathOrBytes !== 'string' && !(pathOrBytes instanceof URL))
     return loader.load(builder, pathOrBytes);
   if (!(builder instanceof MLGraphBuilder))
-    return loader.load(builder, await readFile(pathOrBytes));
-  return withFile(pathOrBytes, (source) => loader.loadFrom(builder, source));
+    return loader.load(builder, await readFile(pathOrBytes).catch(rethrow));
+  return withFile(pathOrBytes, (source) => loader.loadFrom(builder, source)).catch(rethrow);
 }
 
 module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor, load, ml };

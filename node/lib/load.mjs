@@ -4,6 +4,9 @@ import { xxh32 } from './xxh32.mjs';
 
 const VERSION = 1;
 const MOST_HEADER_BYTES = 500_000_000;
+// An ONNX model starts with the tag of ir_version, that number, and the tag of another field.
+const ONNX_VERSION_TAG = 0x08;
+const ONNX_FIELD_TAGS = [0x12, 0x1a, 0x22, 0x28, 0x32, 0x3a, 0x42];
 const NOT_OPERATORS = ['constructor', 'build', 'buildSync'];
 
 /**
@@ -66,7 +69,7 @@ async function readHeader(source) {
   const lead = await source.read(0, 9);
   const length = lead.subarray(0, 8).reduceRight((sum, byte) => sum * 256 + byte, 0);
   if (lead.length === 9 && (lead[8] !== '{'.charCodeAt(0) || length > MOST_HEADER_BYTES)) {
-    throw new BadFile('is not a WebNN graph file, or is damaged at its start');
+    throw new BadFile(describeForeign(lead));
   }
   if (lead.length < 9 || 8 + length > source.size) {
     throw new BadFile(`is truncated: its ${source.size} bytes end within the header`);
@@ -74,6 +77,22 @@ async function readHeader(source) {
   // A copy, since browsers do not decode shared memory.
   const bytes = (await source.read(8, length)).slice();
   return [8 + length, JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes))];
+}
+
+/**
+ * What a file is whose first nine bytes start no graph file.
+ * @param {Uint8Array} lead
+ */
+function describeForeign(lead) {
+  // The upper half of a header's length is zero, which no other model's start is.
+  if (lead.subarray(4, 8).some(Boolean)) {
+    const advice = 'not a WebNN graph file: run `webnn convert` on it, from the Python package';
+    if (lead[0] === ONNX_VERSION_TAG && ONNX_FIELD_TAGS.includes(lead[2]))
+      return `is an ONNX model, ${advice}`;
+    if (new TextDecoder().decode(lead.slice()).trimStart().startsWith('{'))
+      return `is JSON, perhaps a oneDNN graph, ${advice}`;
+  }
+  return 'is not a WebNN graph file, or is damaged at its start';
 }
 
 /**
@@ -168,7 +187,21 @@ function replay(builder, graph, constants) {
       operands.push(...[builder[op](...decode(node.arguments), options)].flat());
     }
   }
+  for (const name of graph.unneededInputs ?? []) declareUnneeded(builder, name);
   return Object.fromEntries(
     graph.outputs.map((/** @type {any} */ output) => [output.name, operand(output.operand)]),
   );
+}
+
+/**
+ * An input that an operator reads leaves its name free. A name that is taken is declared.
+ * @param {any} builder
+ * @param {string} name
+ */
+function declareUnneeded(builder, name) {
+  try {
+    builder.identity(builder.input(name, { dataType: 'float32', shape: [] }));
+  } catch (error) {
+    if (/** @type {Error} */ (error).name !== 'TypeError') throw error;
+  }
 }

@@ -1,8 +1,8 @@
 'use strict';
 
-const { fileURLToPath } = require('node:url');
 const { MLContext } = require('./context.js');
 const { native } = require('./native.js');
+const { pathOf } = require('./realm.js');
 const idl = require('./webidl.js');
 
 /**
@@ -14,6 +14,7 @@ const idl = require('./webidl.js');
  * @property {'latency' | 'throughput'} [performance] 'throughput' gives each compute in flight cores of its own.
  * @property {number} [threads]
  * @property {string | URL} [cacheDir] Keeps compiled graphs for later processes.
+ * @property {'auto' | 'native' | 'openvino'} [engine] What runs the graphs. 'auto' heeds WEBNN_ENGINE, or else chooses for each graph.
  */
 
 /** What browsers call `navigator.ml`. */
@@ -25,8 +26,16 @@ class ML {
 
   /** @param {unknown} options */
   #create(options) {
-    const { accelerated, cacheDir, deviceType, performance, powerPreference, precision, threads } =
-      idl.toDictionary(options, 'createContext: options');
+    const {
+      accelerated,
+      cacheDir,
+      deviceType,
+      engine,
+      performance,
+      powerPreference,
+      precision,
+      threads,
+    } = idl.toDictionary(options, 'createContext: options');
     const isAccelerated = accelerated === undefined || Boolean(accelerated);
     const handle = native.createContext([
       idl.toEnum(powerPreference),
@@ -35,7 +44,8 @@ class ML {
       idl.toEnum(precision),
       idl.toEnum(performance),
       idl.toUint(threads),
-      cacheDir instanceof URL ? fileURLToPath(cacheDir) : idl.misfit(cacheDir ?? undefined),
+      cacheDir instanceof URL ? pathOf(cacheDir) : idl.misfit(cacheDir ?? undefined),
+      idl.toEnum(engine),
     ]);
     return new MLContext(idl.INTERNAL, handle, isAccelerated);
   }

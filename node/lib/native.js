@@ -17,13 +17,13 @@ function loadAddon() {
   }
 }
 
+/** @typedef {[name: string, message: string, errno: number]} Failure */
+
 /**
- * @param {string} name
- * @param {string} message
- * @param {number} errno
+ * @param {Failure} failure
  * @returns {Error}
  */
-function makeError(name, message, errno) {
+function makeError([name, message, errno]) {
   if (name === 'TypeError') return new TypeError(message);
   if (name !== 'FileError') return new DOMException(message, name);
   return Object.assign(new Error(message), {
@@ -32,24 +32,28 @@ function makeError(name, message, errno) {
   });
 }
 
-const native = loadAddon();
-native.connect(makeError);
+// Test runners load this file once for each realm, and the addon only once. So its functions must be
+// called on `native`, for errors of this realm, and the arrays that they return copied before a user
+// sees them.
+/** @type {Record<string, any>} */
+const native = { ...loadAddon(), makeError };
 // process.exit() runs static destructors without waiting for an addon's threads.
-if (isMainThread) process.once('exit', () => native.prepareExit());
+if (isMainThread && !process.listeners('exit').includes(native.prepareExit))
+  process.once('exit', native.prepareExit);
 
 /**
  * Starts native work that calls `done`, or returns true if it is over already.
- * @param {(done: (error?: Error, result?: any) => void) => boolean | void} begin
+ * @param {(done: (failure?: Failure, result?: any) => void) => boolean | void} begin
  * @param {unknown} [kept] What the work writes to, which must outlive it.
  * @returns {Promise<any> | undefined} No promise if the work is over.
  */
 function started(begin, kept) {
-  /** @type {(error: Error | undefined, result: unknown) => void} */
+  /** @type {(failure: Failure | undefined, result: unknown) => void} */
   let settle;
-  if (begin((error, result = kept) => settle(error, result))) return undefined;
+  if (begin((failure, result = kept) => settle(failure, result))) return undefined;
   return new Promise((resolve, reject) => {
-    settle = (error, result) => (error ? reject(error) : resolve(result));
+    settle = (failure, result) => (failure ? reject(makeError(failure)) : resolve(result));
   });
 }
 
-module.exports = { native, started };
+module.exports = { makeError, native, started };

@@ -15,7 +15,7 @@ class MLOperand {
     /** @type {[MLOperandDataType, number[], number]} */
     const [dataType, shape, operand] = internal[1];
     this.#dataType = dataType;
-    this.#shape = Object.freeze(shape);
+    this.#shape = Object.freeze([...shape]);
     idl.operandIds.set(this, { operand });
   }
 

@@ -24,7 +24,7 @@ class MLTensor {
     tensors.set(this, {
       ...fields,
       byteLength: byteLengthOf(dataType, shape),
-      makeArray: arrayMaker(dataType, shape),
+      makeArray: arrayMaker(dataType, shape, 'readTensor', 'UnknownError'),
     });
   }
 

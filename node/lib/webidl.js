@@ -75,6 +75,12 @@ function toDictionary(value, subject) {
 }
 
 /**
+ * Of any realm. The first test spares plain objects a call into Node.
+ * @param {object} value
+ */
+const isMap = (value) => Symbol.iterator in value && types.isMap(value);
+
+/**
  * @template T
  * @param {unknown} value
  * @param {string} subject
@@ -82,7 +88,7 @@ function toDictionary(value, subject) {
  * @returns {[string[], T[]]} The names and the values.
  */
 function toRecord(value, subject, convert) {
-  if (!isObject(value) || value instanceof Map) {
+  if (!isObject(value) || isMap(value)) {
     throw new TypeError(`${subject} must be a plain object that maps names to values`);
   }
   const names = Object.keys(value);

@@ -5,11 +5,10 @@ namespace webnn::node {
 namespace {
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
-  define(exports, "connect", "", [](const Info& info) {
-    // A test runner may load the package afresh on one thread, and then the first state serves.
-    if (info.Env().GetInstanceData<Environment>() == nullptr) {
-      info.Env().SetInstanceData(new Environment(info.Env(), info[0].As<Napi::Function>()));
-    }
+  // A test runner may load the addon afresh on one thread, and then the first state serves.
+  if (env.GetInstanceData<Environment>() == nullptr) env.SetInstanceData(new Environment(env));
+  define(exports, "awaitReports", "", [](const Info& info) {
+    Environment::of(info.Env()).await_reports();
     return Napi::Value();
   });
   exports["prepareExit"] = Napi::Function::New(env, [](const Info&) { process::prepare_exit(); });

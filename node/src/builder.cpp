@@ -106,6 +106,7 @@ Napi::Value describe(Napi::Env env, const std::shared_ptr<CompiledGraph>& graph)
   built["inputs"] = describe(env, graph->inputs());
   built["outputs"] = describe(env, graph->outputs());
   built["cacheHit"] = to_js(env, graph->cache_hit());
+  built["engine"] = to_js(env, graph->engine());
   return built;
 }
 

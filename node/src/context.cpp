@@ -14,8 +14,8 @@ template <class Pointer>
 void bind(ByPosition<Pointer>& pointers, const Ports& ports, const Napi::Value& names,
           const Napi::Value& views) {
   for_each_named(names, views, [&](const std::string& name, const Napi::Value& view) {
-    const Port& port = pointers.find(name);
-    pointers[port] = data_of(view, port.descriptor, [&] { return ports.subject(port); });
+    if (const Port* port = pointers.find_needed(name))
+      pointers[*port] = data_of(view, port->descriptor, [&] { return ports.subject(*port); });
   });
 }
 
@@ -43,7 +43,7 @@ Napi::Value compute(const Info& info) {
   const bool is_over =
       Environment::of(info.Env())
           .start(info[7].As<Napi::Function>(), [&](const Environment::Report& report) {
-            return Handle::of(info[0]).get<Context>().compute(
+            return !Handle::of(info[0]).get<Context>().compute(
                 std::move(computation), [report](const std::optional<Error>& error) {
                   report(prefixed("compute", error), {});
                 });

@@ -72,6 +72,14 @@ Napi::Array to_js(Napi::Env env, const NewOperand& operand) {
   return fields;
 }
 
+Napi::Array to_js(Napi::Env env, const Error& error) {
+  auto fields = Napi::Array::New(env);
+  fields[0U] = to_js(env, error.name());
+  fields[1U] = to_js(env, std::string_view(error.what()));
+  fields[2U] = error.system_code();
+  return fields;
+}
+
 void* data_of(const Napi::Value& view, const Descriptor& descriptor,
               const std::function<std::string()>& subject) {
   // In the order of napi_typedarray_type. A Uint16Array holds the bits of float16.
@@ -117,9 +125,10 @@ void define(Napi::Object exports, const char* name, std::string_view method, Fun
       throw;
     } catch (const std::exception&) {
       const Error error = Error::from(std::current_exception());
-      throw Napi::Error(info.Env(),
-                        Environment::of(info.Env())
-                            .to_exception(method.empty() ? error : *prefixed(method, error)));
+      const auto make_error = info.This().As<Napi::Object>().Get("makeError").As<Napi::Function>();
+      const Napi::Array failure =
+          to_js(info.Env(), method.empty() ? error : *prefixed(method, error));
+      throw Napi::Error(info.Env(), make_error.Call({failure}));
     }
   };
   exports[name] = Napi::Function::New(exports.Env(), guarded, name);

@@ -19,6 +19,8 @@ Napi::String to_js(Napi::Env env, std::string_view text);
 Napi::Array to_js(Napi::Env env, const Descriptor& descriptor);
 // [dataType, shape, id]
 Napi::Array to_js(Napi::Env env, const NewOperand& operand);
+// [name, message, errno]
+Napi::Array to_js(Napi::Env env, const Error& error);
 
 // The memory of a typed array that holds exactly such a tensor. Throws a TypeError about subject().
 void* data_of(const Napi::Value& view, const Descriptor& descriptor,
@@ -33,7 +35,8 @@ void for_each_named(const Napi::Value& names, const Napi::Value& values, const V
     visit(to_text(keys.Get(i)), values.As<Napi::Array>().Get(i));
 }
 
-// Exports a function whose errors name `method`, unless that is empty.
+// Exports a function whose errors name `method`, unless that is empty. Its receiver's
+// `makeError` makes them, since several realms may share the addon.
 using Function = Napi::Value (*)(const Info&);
 void define(Napi::Object exports, const char* name, std::string_view method, Function function);
 

@@ -2,21 +2,16 @@
 
 #include <boost/scope/scope_exit.hpp>
 
+#include "convert.h"
+
 namespace webnn::node {
 
-Environment::Environment(Napi::Env env, const Napi::Function& make_error)
-    : env_(env), make_error_(Napi::Persistent(make_error)) {
+Environment::Environment(Napi::Env env) : env_(env) {
   const auto ring = Napi::Function::New(env, [this](const Napi::CallbackInfo&) { deliver(); });
   mailbox_->bell = Napi::ThreadSafeFunction::New(env, ring, "webnn", 0, 1);
   mailbox_->bell.Unref(env);
   // Hooks run latest first, so this one runs before the bell is taken down.
   env.AddCleanupHook([this] { close(); });
-}
-
-Napi::Value Environment::to_exception(const Error& error) const {
-  return make_error_.Call({Napi::String::New(env_, error.name().data(), error.name().size()),
-                           Napi::String::New(env_, error.what()),
-                           Napi::Number::New(env_, error.system_code())});
 }
 
 bool Environment::start(const Napi::Function& callback,
@@ -46,6 +41,13 @@ bool Environment::start(const Napi::Function& callback,
   return false;
 }
 
+void Environment::await_reports() {
+  std::unique_lock lock(mailbox_->mutex);
+  mailbox_->quiet.wait(lock, [&] { return !mailbox_->outcomes.empty(); });
+  lock.unlock();
+  deliver();
+}
+
 void Environment::deliver() {
   std::unique_lock lock(mailbox_->mutex);
   const std::vector<Outcome> outcomes = std::exchange(mailbox_->outcomes, {});
@@ -54,7 +56,7 @@ void Environment::deliver() {
     const auto entry = callbacks_.extract(outcome.ticket);
     if (callbacks_.empty()) mailbox_->bell.Unref(env_);
     if (outcome.error) {
-      entry.mapped().Call({to_exception(*outcome.error)});
+      entry.mapped().Call({to_js(env_, *outcome.error)});
     } else {
       entry.mapped().Call(
           {env_.Undefined(), outcome.make_result ? outcome.make_result(env_) : env_.Undefined()});

@@ -14,23 +14,23 @@ namespace webnn::node {
 // What the addon keeps for one JavaScript thread.
 class Environment {
  public:
-  // `make_error(name, message, errno)` is how the package makes its errors.
-  Environment(Napi::Env env, const Napi::Function& make_error);
+  explicit Environment(Napi::Env env);
   Environment(const Environment&) = delete;
   Environment& operator=(const Environment&) = delete;
   ~Environment() = default;
 
   static Environment& of(Napi::Env env) { return *env.GetInstanceData<Environment>(); }
 
-  Napi::Value to_exception(const Error& error) const;
-
   using MakeResult = std::function<Napi::Value(Napi::Env)>;
   // Reports the end of some work, from any thread. May be dropped uncalled, on the thread that made
   // it.
   using Report = std::function<void(const std::optional<Error>&, MakeResult)>;
   // Calls `begin(report)`. Unless that throws or returns true, the event loop stays alive until
-  // `callback(error, result)` has been called.
+  // `callback(failure, result)` has been called. A failure is what to_js() makes of an Error.
   bool start(const Napi::Function& callback, const std::function<bool(const Report&)>& begin);
+  // Blocks until some work has reported, and calls the callbacks without waiting for the event
+  // loop.
+  void await_reports();
 
   // Work of these contexts is cancelled when the thread ends.
   void watch(const std::shared_ptr<Context>& context);
@@ -54,7 +54,6 @@ class Environment {
   void close();
 
   Napi::Env env_;
-  Napi::FunctionReference make_error_;
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   std::unordered_map<std::uint64_t, Napi::FunctionReference> callbacks_;
   std::uint64_t next_ticket_ = 0;

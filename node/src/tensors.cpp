@@ -32,10 +32,10 @@ Napi::Value read_tensor(const Info& info) {
   const bool is_over =
       Environment::of(info.Env())
           .start(info[4].As<Napi::Function>(), [&](const Environment::Report& report) {
-            return context_of(info).read_tensor(tensor_of(info[1]), into,
-                                                [report](const std::optional<Error>& error) {
-                                                  report(prefixed("readTensor", error), {});
-                                                });
+            return !context_of(info).read_tensor(tensor_of(info[1]), into,
+                                                 [report](const std::optional<Error>& error) {
+                                                   report(prefixed("readTensor", error), {});
+                                                 });
           });
   return Napi::Boolean::New(info.Env(), is_over);
 }
@@ -44,6 +44,7 @@ Napi::Value read_tensor(const Info& info) {
 
 void define_tensors(Napi::Object exports) {
   define(exports, "createTensor", "createTensor", [](const Info& info) {
+    context_of(info).require_alive();
     const Descriptor descriptor = to_descriptor(to_given(info[1]), to_given(info[2]));
     return wrap(info.Env(), context_of(info).create_tensor(
                                 descriptor, {info[3].ToBoolean(), info[4].ToBoolean()}));
@@ -52,7 +53,7 @@ void define_tensors(Napi::Object exports) {
     context_of(info).require_alive();
     const Descriptor descriptor = to_descriptor(to_given(info[1]), to_given(info[2]));
     return wrap(info.Env(), context_of(info).create_constant_tensor(
-                                descriptor, to_constant(info[3], descriptor)));
+                                descriptor, [&] { return to_constant(info[3], descriptor); }));
   });
   define(exports, "writeTensor", "writeTensor", [](const Info& info) {
     const Tensor& tensor = tensor_of(info[1]);

@@ -44,13 +44,13 @@ NamedGraph finish(ContextBuilder& self, py::handle outputs) {
   return self.open().finish(named);
 }
 
-void build(ContextBuilder& self, py::handle outputs, py::object done) {
-  calling("build", [&] {
-    self.context().build(finish(self, outputs),
-                         [callback = Callback(std::move(done), {})](
-                             const std::optional<Error>& error, const auto& graph) {
-                           callback(prefixed("build", error), [&] { return py::cast(graph); });
-                         });
+Ticket build(ContextBuilder& self, py::handle outputs, py::object done) {
+  return calling("build", [&] {
+    return self.context().build(
+        finish(self, outputs), [callback = Callback(std::move(done), {})](
+                                   const std::optional<Error>& error, const auto& graph) {
+          callback(prefixed("build", error), [&] { return py::cast(graph); });
+        });
   });
 }
 

@@ -18,9 +18,10 @@ struct Call {
     for (const auto& [name, borrowed] : to_dict(inputs, "inputs")) {
       // Converting runs Python, which may take the value out of the dict.
       const auto value = py::reinterpret_borrow<py::object>(borrowed);
-      const Port& port = computation.inputs.find(to_text(name, "a name"));
-      py::array array = to_exact(value, port.descriptor, [&] { return ports.subject(port); });
-      computation.inputs[port] = array.data();
+      const Port* port = computation.inputs.find_needed(to_text(name, "a name"));
+      if (port == nullptr) continue;
+      py::array array = to_exact(value, port->descriptor, [&] { return ports.subject(*port); });
+      computation.inputs[*port] = array.data();
       kept.push_back(std::move(array));
     }
     computation.inputs.require_all();
@@ -61,23 +62,28 @@ py::dict compute_sync(const Context& self, Graph graph, py::handle inputs, py::h
   });
 }
 
-// Starts work that reports to a Done, and reports for it if it is over at once.
+// Starts work that reports to a Done, and reports for it if it is over at once. Returns a Ticket
+// or None.
 template <class Start>
-void start(std::string_view method, py::object done, py::object result, const Start& begin) {
+py::object start(std::string_view method, py::object done, py::object result, const Start& begin) {
   const Callback callback(std::move(done), std::move(result));
   const auto report = [callback, method](const std::optional<Error>& error) {
     callback(prefixed(method, error));
   };
-  if (unlocked([&] { return begin(report); })) report(std::nullopt);
+  if (const auto ticket = unlocked([&] { return begin(report); })) return py::cast(*ticket);
+  report(std::nullopt);
+  return py::none();
 }
 
-void compute(Context& self, Graph graph, py::handle inputs, py::handle outputs, py::object done) {
-  calling("compute", [&] {
+py::object compute(Context& self, Graph graph, py::handle inputs, py::handle outputs,
+                   py::object done) {
+  return calling("compute", [&] {
     Call call{{self, std::move(graph)}};
     call.set_inputs(inputs);
     call.set_outputs(outputs, false);
-    start("compute", std::move(done), call.results,
-          [&](const Done& report) { return self.compute(std::move(call.computation), report); });
+    return start("compute", std::move(done), call.results, [&](const Done& report) {
+      return self.compute(std::move(call.computation), report);
+    });
   });
 }
 
@@ -95,8 +101,8 @@ Context::NamedTensors to_tensors(py::handle mapping, std::string_view role) {
 py::array reading_room(const Context& self, const Tensor& tensor, py::handle out, bool in_place) {
   self.readable(tensor);
   if (!out.is_none()) require_fillable(out, tensor.descriptor(), "the buffer");
-  return in_place && is_exact(out, tensor.descriptor()) ? py::reinterpret_borrow<py::array>(out)
-                                                        : new_array(tensor.descriptor());
+  if (in_place && is_exact(out, tensor.descriptor())) return py::reinterpret_borrow<py::array>(out);
+  return allocate_for_tensor([&] { return new_array(tensor.descriptor()); });
 }
 
 void bind_tensor_methods(py::class_<Context, std::shared_ptr<Context>>& context) {
@@ -104,6 +110,7 @@ void bind_tensor_methods(py::class_<Context, std::shared_ptr<Context>>& context)
       .def("create_tensor",
            [](Context& self, py::handle type, py::handle shape, bool readable, bool writable) {
              return calling("createTensor", [&] {
+               self.require_alive();
                return self.create_tensor(to_descriptor(to_given(type), to_given(shape)),
                                          {readable, writable});
              });
@@ -111,8 +118,10 @@ void bind_tensor_methods(py::class_<Context, std::shared_ptr<Context>>& context)
       .def("create_constant_tensor",
            [](Context& self, py::handle value, py::handle type, py::handle shape) {
              return calling("createConstantTensor", [&] {
+               self.require_alive();
                const Descriptor descriptor = to_descriptor(to_given(type), to_given(shape));
-               return self.create_constant_tensor(descriptor, to_constant(value, descriptor));
+               return self.create_constant_tensor(descriptor,
+                                                  [&] { return to_constant(value, descriptor); });
              });
            })
       .def("write_tensor",
@@ -141,18 +150,21 @@ void bind_tensor_methods(py::class_<Context, std::shared_ptr<Context>>& context)
                      [&](const Done& report) { return self.read_tensor(tensor, data, report); });
              });
            })
-      .def("read_tensor_sync", [](Context& self, const Tensor& tensor, py::handle out) {
-        return calling("readTensor", [&] {
-          py::array array = reading_room(self, tensor, out, true);
-          unlocked([&, data = array.mutable_data()] { self.read_tensor_sync(tensor, data); });
-          return array;
-        });
-      });
+      .def("read_tensor_sync",
+           [](Context& self, const Tensor& tensor, py::handle out, bool in_place) {
+             return calling("readTensor", [&] {
+               py::array array = reading_room(self, tensor, out, in_place);
+               unlocked([&, data = array.mutable_data()] { self.read_tensor_sync(tensor, data); });
+               return array;
+             });
+           });
 }
 
 }  // namespace
 
 void bind_context(py::module_& module) {
+  py::class_<Ticket>(module, "Ticket").def("cancel", &Ticket::cancel);
+
   py::class_<Tensor, std::shared_ptr<Tensor>>(module, "Tensor")
       .def_property_readonly("descriptor",
                              [](const Tensor& self) { return to_python(self.descriptor()); })

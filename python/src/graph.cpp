@@ -40,9 +40,11 @@ py::tuple describe_nodes(const CompiledGraph& self) {
 
 py::bytes to_bytes(const CompiledGraph& self) {
   const py::object stream = py::module_::import("io").attr("BytesIO")();
-  write_graph_file(*self.source(), [&](Bytes bytes) {
+  const auto write = [&](Bytes bytes) {
     stream.attr("write")(py::memoryview::from_memory(bytes.data(), std::ssize(bytes)));
-  });
+  };
+  // Only our own loader reads a pickle.
+  write_graph_file(*self.source(), write, kMostLoadedHeaderBytes);
   return stream.attr("getvalue")();
 }
 
@@ -55,6 +57,14 @@ void bind_graph(py::module_& module) {
       .def_property_readonly(
           "outputs", [](const CompiledGraph& self) { return describe_ports(self.outputs()); })
       .def_property_readonly("cache_hit", &CompiledGraph::cache_hit)
+      .def_property_readonly("engine", &CompiledGraph::engine)
+      .def_property_readonly("unneeded_inputs",
+                             [](const CompiledGraph& self) {
+                               py::list names;
+                               for (const std::string& name : self.inputs().unneeded())
+                                 names.append(name);
+                               return names;
+                             })
       .def("nodes", describe_nodes)
       .def("to_bytes", to_bytes)
       .def("save",

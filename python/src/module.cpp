@@ -1,5 +1,6 @@
 #include <pybind11/stl.h>
 
+#include "base/files.h"
 #include "base/process.h"
 #include "convert.h"
 #include "openvino/engine.h"
@@ -28,6 +29,9 @@ PYBIND11_MODULE(_native, module) {
     for (const Device& device : devices())
       found.append(py::make_tuple(device.name, device.description, device.capabilities));
     return found;
+  });
+  module.def("write_atomically", [](const std::string& path, const py::function& write) {
+    write_atomically(path, false, [&](int descriptor) { write(descriptor); });
   });
   module.def("prepare_exit", [] { python::unlocked(process::prepare_exit); });
 }

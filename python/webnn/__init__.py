@@ -5,10 +5,12 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import _runtime  # noqa: F401  It loads what the native module links to, so it comes first.
+
+# isort: split
+from . import _pickling  # noqa: F401  It makes contexts and graphs pickle.
 from ._builder import MLGraphBuilder
-from ._context import MLContext, MLContextLostInfo, create_context
-from ._errors import InvalidStateError, NotSupportedError, OperationError
-from ._graph import MLGraph
+from ._context import MLContext, MLContextLostInfo, MLGraph, create_context
+from ._errors import InvalidStateError, NotSupportedError, OperationError, UnknownError
 from ._graph_file import load
 from ._operand import MLOperand, MLOperandDescriptor
 from ._tensor import MLTensor
@@ -28,6 +30,7 @@ __all__ = [
     "MLTensor",
     "NotSupportedError",
     "OperationError",
+    "UnknownError",
     "create_context",
     "load",
 ]

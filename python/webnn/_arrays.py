@@ -16,6 +16,8 @@ DataTypeLike: TypeAlias = str | np.dtype[Any] | type[np.generic]
 # Each 4-bit type's least value, and the NumPy type that holds its elements one to a byte.
 PACKED = {"int4": (-8, "int8"), "uint4": (0, "uint8")}
 _NEAREST_TYPE = {"float64": "float32", "bool": "uint8", "int16": "int32", "uint16": "uint32"}
+# What NumPy raises for a list that is ragged, or that holds tensors which it cannot read.
+_NO_ARRAY = (ValueError, TypeError, BufferError, RuntimeError)
 
 
 def data_type_name(data_type: object) -> object:
@@ -31,9 +33,28 @@ def numpy_type(data_type: str) -> np.dtype[Any]:
     return np.dtype(PACKED[data_type][1] if data_type in PACKED else data_type)
 
 
+class _RefusedTensorError(ValueError):
+    """Its text says what was found."""
+
+
+def _from_dlpack(tensor: Any) -> Array:
+    try:
+        return np.from_dlpack(tensor)
+    # Each library refuses in its own way: for the type, the device, the layout or a gradient.
+    except Exception as error:
+        traits = [
+            str(getattr(tensor, name)) for name in ("dtype", "device") if hasattr(tensor, name)
+        ]
+        kind = ", ".join([type(tensor).__name__, *traits])
+        cause = " ".join(str(error).split())
+        raise _RefusedTensorError(
+            f"a DLPack tensor ({kind}) that NumPy cannot read: {cause}"
+        ) from None
+
+
 def as_array(value: Any) -> Array:
     if not isinstance(value, np.ndarray) and hasattr(value, "__dlpack__"):
-        return np.from_dlpack(value)
+        return _from_dlpack(value)
     return np.asarray(value)
 
 
@@ -41,7 +62,7 @@ def describe(value: object, data_type: object) -> tuple[object, object, Sequence
     """Data for a constant, with its data type and shape."""
     try:
         array = as_array(value)
-    except (ValueError, BufferError) as error:
+    except _NO_ARRAY as error:
         raise TypeError(f"constant: the data must be an array of numbers; {error}") from None
     is_plain = isinstance(value, list | tuple | int)
     if data_type is None:
@@ -76,7 +97,9 @@ def convert(value: object, data_type: str) -> Array | str:
         return "an array with masked elements"
     try:
         array = as_array(value)
-    except (ValueError, BufferError) as error:
+    except _RefusedTensorError as error:
+        return str(error)
+    except _NO_ARRAY as error:
         return f"a {type(value).__name__} that makes no array ({error})"
     if array.dtype.kind == "f" and target.kind != "f" and isinstance(value, list | tuple):
         # NumPy makes doubles of some mixes of integers, and they lose digits.

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _arrays, _futures, _native
-from ._context import MLContext
-from ._graph import MLGraph
+from ._context import MLContext, MLGraph
 from ._operand import MLOperand
 from ._operators import Operators
 from ._tensor import MLTensor
@@ -49,7 +48,10 @@ class MLGraphBuilder(Operators):
         return MLOperand(self, *self._native.constant(*_arrays.describe(value, data_type)))
 
     def build(self, outputs: Mapping[str, MLOperand]) -> asyncio.Future[MLGraph]:
-        """Starts to compile what the outputs need, on another thread."""
+        """Starts to compile what the outputs need, on another thread.
+
+        Cancelling the future drops a build that still waits for its turn.
+        """
 
         def finish(native: _native.Graph) -> MLGraph:
             self.context._native.require_alive("build")

@@ -1,14 +1,16 @@
-"""Contexts, which compute graphs and hold tensors."""
+"""Contexts and their compiled graphs, which refer to each other."""
 
 from __future__ import annotations
 
 import os
 import threading
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from . import _arrays, _futures, _native
-from ._graph import MLGraph
+from ._errors import InvalidStateError
+from ._operand import MLOperandDescriptor
+from ._reads import ReadQueue
 from ._tensor import MLTensor
 
 if TYPE_CHECKING:
@@ -31,16 +33,27 @@ def create_context(
     performance: Literal["latency", "throughput"] = "latency",
     threads: int | None = None,
     cache_dir: str | os.PathLike[str] | None = None,
+    engine: Literal["auto", "native", "openvino"] = "auto",
 ) -> MLContext:
     """A new context.
 
     `precision="medium"` computes in bfloat16 where the CPU has it. `performance="throughput"` gives
     each compute in flight cores of its own. `cache_dir` keeps compiled graphs for later processes.
+    `engine` says what runs the graphs; "auto" heeds WEBNN_ENGINE, or else chooses for each graph.
     """
     is_path = isinstance(cache_dir, str | os.PathLike)
     folder = os.path.expanduser(cache_dir) if cache_dir and is_path else cache_dir  # noqa: PTH111
     context = MLContext(
-        (power_preference, accelerated, device_type, precision, performance, threads, folder)
+        (
+            power_preference,
+            accelerated,
+            device_type,
+            precision,
+            performance,
+            threads,
+            folder,
+            engine,
+        )
     )
     context._native  # noqa: B018  Bad options fail here.
     return context
@@ -75,6 +88,7 @@ class MLContext:
         self._is_lost = False
         self._lost_waiters: list[_futures.Done] = []
         self._lost_lock = threading.RLock()
+        self._reads = ReadQueue()
 
     @cached_property
     def _native(self) -> _native.Context:
@@ -113,11 +127,6 @@ class MLContext:
     def __exit__(self, *_: object) -> None:
         self.destroy()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from ._pickling import shared_context
-
-        return shared_context, (self._options,)
-
     def op_support_limits(self) -> dict[str, Any]:
         """The standard's MLOpSupportLimits. Like all its names here, the keys are in snake_case."""
         from ._support_limits import support_limits
@@ -143,7 +152,10 @@ class MLContext:
         inputs: Mapping[str, object],
         outputs: Mapping[str, Array] | None = None,
     ) -> asyncio.Future[dict[str, Array]]:
-        """Reads the inputs now, and starts to run the graph on another thread."""
+        """Reads the inputs now, and starts to run the graph on another thread.
+
+        Cancelling the future drops a run that still waits for its turn.
+        """
         targets = dict(outputs) if outputs is not None and hasattr(outputs, "keys") else outputs
 
         def finish(results: dict[str, Array]) -> dict[str, Array]:
@@ -190,18 +202,88 @@ class MLContext:
         self._native.dispatch(_native_graph(graph, "dispatch"), inputs, outputs)
 
     def read_tensor(self, tensor: MLTensor, out: Array | None = None) -> asyncio.Future[Array]:
-        """The tensor's contents after the calls before this one: a new array, or `out`."""
+        """The tensor's contents after the calls before this one: a new array, or `out`.
+
+        Reads settle in the order of their calls.
+        """
 
         def finish(result: Array) -> Array:
             tensor._native_tensor.require_still_there()
             return _arrays.deliver(result, tensor.data_type, tensor.shape, out)
 
-        return _futures.start(
+        return self._reads.start(
             lambda done: self._native.read_tensor(_native_tensor(tensor, "readTensor"), out, done),
             finish,
+            fills_array=out is not None,
         )
 
     def read_tensor_sync(self, tensor: MLTensor, out: Array | None = None) -> Array:
         """Like `read_tensor`, but blocks."""
-        result = self._native.read_tensor_sync(_native_tensor(tensor, "readTensor"), out)
+        native = _native_tensor(tensor, "readTensor")
+        # An earlier read that is still to fill the same array must do so first.
+        earlier = 0 if out is None else self._reads.count_if_pending()
+        result = self._native.read_tensor_sync(native, out, not earlier)
+        if earlier:
+            self._reads.fill_arrays(earlier)
         return _arrays.deliver(result, tensor.data_type, tensor.shape, out)
+
+
+class MLGraph:
+    """Made by `MLGraphBuilder.build`, and computed through its `context`.
+
+    It pickles. The copy compiles at its first use, for a context with the same options.
+    """
+
+    def __init__(self, context: MLContext, native: _native.Graph) -> None:
+        self.context = context
+        self._native = native
+
+    @cached_property
+    def inputs(self) -> Mapping[str, MLOperandDescriptor]:
+        """The inputs that the outputs need, in the order in which they were declared."""
+        return _descriptors(self._native.inputs)
+
+    @cached_property
+    def outputs(self) -> Mapping[str, MLOperandDescriptor]:
+        return _descriptors(self._native.outputs)
+
+    @cached_property
+    def _has_packed_outputs(self) -> bool:
+        return any(output.data_type in _arrays.PACKED for output in self.outputs.values())
+
+    @property
+    def cache_hit(self) -> Literal["memory", "disk"] | None:
+        """The cache that spared compiling this graph, if one did."""
+        return cast("Literal['memory', 'disk'] | None", self._native.cache_hit or None)
+
+    @property
+    def engine(self) -> Literal["native", "openvino"]:
+        """The engine that runs this graph."""
+        return cast("Literal['native', 'openvino']", self._native.engine)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a graph file, all or nothing, for `webnn.load` or JavaScript's `load`."""
+        self._native.save(os.fsencode(path))
+
+    def destroy(self) -> None:
+        """Frees the graph once work in flight is done with it."""
+        self._native.destroy()
+
+    def __repr__(self) -> str:
+        return f"<MLGraph {list(self.inputs)} -> {list(self.outputs)}>"
+
+    def _repr_svg_(self) -> str | None:
+        """The picture that notebooks show. A destroyed graph has none."""
+        from ._picture import draw
+
+        try:
+            return draw(self._native, "svg").decode()
+        except InvalidStateError:
+            return None
+
+    def _to_bytes(self) -> bytes:
+        return self._native.to_bytes()
+
+
+def _descriptors(ports: Mapping[str, _native.Descriptor]) -> Mapping[str, MLOperandDescriptor]:
+    return {name: MLOperandDescriptor(*port) for name, port in ports.items()}

@@ -9,12 +9,17 @@ class OperationError(RuntimeError):
     """Valid work failed, for example for lack of memory."""
 
 
+class UnknownError(OperationError):
+    """There is no memory for a tensor, or for the result of reading one."""
+
+
 class NotSupportedError(RuntimeError):
     """A device is not there, or a model needs what WebNN cannot express."""
 
 
 _BY_NAME: dict[str, type[Exception]] = {
-    error.__name__: error for error in (InvalidStateError, OperationError, NotSupportedError)
+    error.__name__: error
+    for error in (InvalidStateError, OperationError, UnknownError, NotSupportedError)
 }
 for _error in _BY_NAME.values():
     _error.__module__ = "webnn"

@@ -3,18 +3,37 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 if TYPE_CHECKING:
     import asyncio
+
+    from ._cancelling import CancellingFuture
 
 T = TypeVar("T")
 # Called once, on any thread, with an exception or a value.
 Done = Callable[[BaseException | None, Any], None]
 
 
-def start(begin: Callable[[Done], None], finish: Callable[[Any], T]) -> asyncio.Future[T]:
+class Work(Protocol):
+    def cancel(self) -> None: ...
+
+
+# Starts work that reports to the Done, and returns it if it can be cancelled.
+Begin = Callable[[Done], Work | None]
+
+
+@functools.cache
+def _future_type() -> type[CancellingFuture[Any]]:
+    """An import statement would cost each call as much as a tiny compute."""
+    from ._cancelling import CancellingFuture
+
+    return CancellingFuture
+
+
+def start(begin: Begin, finish: Callable[[Any], T]) -> asyncio.Future[T]:
     """Starts work now. On the awaiting loop's thread, `finish` makes the result of its value."""
     import asyncio  # A tenth of the time that importing webnn takes, and not everyone needs it.
 
@@ -22,7 +41,7 @@ def start(begin: Callable[[Done], None], finish: Callable[[Any], T]) -> asyncio.
         loop = asyncio.get_running_loop()
     except RuntimeError:
         return cast("asyncio.Future[T]", _start_without_loop(begin, finish))
-    future: asyncio.Future[T] = loop.create_future()
+    future: CancellingFuture[T] = _future_type()(loop=loop)
 
     def settle(error: BaseException | None, value: Any) -> None:
         if future.done():
@@ -42,27 +61,31 @@ def start(begin: Callable[[Done], None], finish: Callable[[Any], T]) -> asyncio.
             with contextlib.suppress(RuntimeError):
                 future.cancel()
 
-    _begin(begin, done)
+    if (work := _begin(begin, done)) is not None:
+        future.cancel_work = work.cancel
     return future
 
 
-def _begin(begin: Callable[[Done], None], done: Done) -> None:
+def _begin(begin: Begin, done: Done) -> Work | None:
     try:
-        begin(done)
+        return begin(done)
     except Exception as error:
         done(error, None)
+        return None
 
 
-def _start_without_loop(begin: Callable[[Done], None], finish: Callable[[Any], T]) -> Any:
+def _start_without_loop(begin: Begin, finish: Callable[[Any], T]) -> Any:
     """A coroutine, since no future exists without a loop: `asyncio.run(...)` takes it."""
     import concurrent.futures
 
     outcome: concurrent.futures.Future[tuple[Any, Any]] = concurrent.futures.Future()
-    _begin(begin, lambda error, value: outcome.set_result((error, value)))
+    work = _begin(begin, lambda error, value: outcome.set_result((error, value)))
+
+    def follow(done: Done) -> Work | None:
+        outcome.add_done_callback(lambda _: done(*outcome.result()))
+        return work
 
     async def result() -> T:
-        return await start(
-            lambda done: outcome.add_done_callback(lambda _: done(*outcome.result())), finish
-        )
+        return await start(follow, finish)
 
     return result()

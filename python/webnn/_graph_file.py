@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 _VERSION = 1
 _MOST_HEADER_BYTES = 500_000_000
+# An ONNX model starts with the tag of ir_version, that number, and the tag of another field.
+_ONNX_VERSION_TAG = 0x08
+_ONNX_FIELD_TAGS = (0x12, 0x1A, 0x22, 0x28, 0x32, 0x3A, 0x42)
 
 
 def load(builder: MLGraphBuilder, path: str | os.PathLike[str] | bytes) -> dict[str, MLOperand]:
@@ -35,6 +39,24 @@ def load(builder: MLGraphBuilder, path: str | os.PathLike[str] | bytes) -> dict[
 
 class _BadFileError(Exception):
     """Its text completes "the file ..."."""
+
+
+def _describe_foreign(lead: bytes) -> str:
+    """What a file is whose first nine bytes start no graph file."""
+    # The upper half of a header's length is zero, which no other model's start is.
+    if any(lead[4:8]):
+        advice = "not a WebNN graph file: load it with webnn.{}.load, or run `webnn convert` on it"
+        if lead[0] == _ONNX_VERSION_TAG and lead[2] in _ONNX_FIELD_TAGS:
+            return f"is an ONNX model, {advice.format('onnx')}"
+        if lead.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+            return f"is JSON, perhaps a oneDNN graph, {advice.format('onednn')}"
+    return "is not a WebNN graph file, or is damaged at its start"
+
+
+def _declare_unneeded(builder: MLGraphBuilder, name: str) -> None:
+    """An input that an operator reads leaves its name free. A name that is taken is declared."""
+    with contextlib.suppress(TypeError):
+        builder.identity(builder.input(name, []))
 
 
 class _Reader:
@@ -56,6 +78,8 @@ class _Reader:
             constants = self._constants(start, header, graph["nodes"])
             for node in graph["nodes"]:
                 self._operands += self._add(builder, node, constants)
+            for name in graph.get("unneededInputs", []):
+                _declare_unneeded(builder, name)
             return {output["name"]: self._operand(output["operand"]) for output in graph["outputs"]}
         except _BadFileError as problem:
             raise TypeError(f"load: {self._name} {problem}") from None
@@ -70,7 +94,7 @@ class _Reader:
         lead = self._read(0, 9)
         length = int.from_bytes(lead[:8], "little")
         if len(lead) == 9 and (lead[8:] != b"{" or length > _MOST_HEADER_BYTES):
-            raise _BadFileError("is not a WebNN graph file, or is damaged at its start")
+            raise _BadFileError(_describe_foreign(lead))
         if len(lead) < 9 or 8 + length > self._size:
             raise _BadFileError(f"is truncated: its {self._size} bytes end within the header")
         return 8 + length, json.loads(self._read(8, length))

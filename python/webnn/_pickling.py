@@ -1,4 +1,4 @@
-"""What contexts and graphs unpickle to.
+"""How contexts and graphs pickle, and what they unpickle to.
 
 Both put off all real work until they are used. A scheduler that only passes them on compiles
 nothing, and an error reaches the task, where a pool reports it, instead of killing a worker.
@@ -6,22 +6,25 @@ nothing, and an error reaches the task, where a pool reports it, instead of kill
 
 from __future__ import annotations
 
+import copyreg
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _graph_file
 from ._builder import MLGraphBuilder
-from ._context import MLContext
-from ._graph import MLGraph
+from ._context import MLContext, MLGraph
 
 if TYPE_CHECKING:
     from . import _native
 
+_OPTION_COUNT = 8
 _shared_contexts: dict[tuple[object, ...], MLContext] = {}
 
 
 def shared_context(options: tuple[object, ...]) -> MLContext:
     """The process's one context with these options, so that it fits graphs unpickled apart."""
+    if len(options) < _OPTION_COUNT:  # Pickles of 0.1.0 name no engine.
+        options = (*options, "auto")
     if options in _shared_contexts and _shared_contexts[options]._is_lost:
         _shared_contexts.pop(options, None)
     return _shared_contexts.setdefault(options, MLContext(options))
@@ -45,3 +48,16 @@ class UnpickledGraph(MLGraph):
 
     def _to_bytes(self) -> bytes:
         return self._file or super()._to_bytes()
+
+
+def _reduce_context(context: MLContext) -> tuple[Any, ...]:
+    return shared_context, (context._options,)
+
+
+def _reduce_graph(graph: MLGraph) -> tuple[Any, ...]:
+    return UnpickledGraph, (graph.context, graph._to_bytes())
+
+
+copyreg.pickle(MLContext, _reduce_context)
+copyreg.pickle(MLGraph, _reduce_graph)
+copyreg.pickle(UnpickledGraph, _reduce_graph)

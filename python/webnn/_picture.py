@@ -10,7 +10,7 @@ import pygraphviz
 from ._display import descriptor_text, printable
 
 if TYPE_CHECKING:
-    from ._graph import MLGraph
+    from . import _native
 
 MOST_BOXES = 500
 # The time for a layout grows faster than the number of rows that the edges cross.
@@ -27,7 +27,7 @@ class _Box(NamedTuple):
     sources: set[int]
 
 
-def draw(graph: MLGraph, file_format: str, most_boxes: int = MOST_BOXES) -> bytes:
+def draw(graph: _native.Graph, file_format: str, most_boxes: int = MOST_BOXES) -> bytes:
     """The picture as the bytes of a file. One box stands for the middle of a large graph."""
     boxes = _boxes(graph)
     count = min(most_boxes, len(boxes))
@@ -45,9 +45,9 @@ def draw(graph: MLGraph, file_format: str, most_boxes: int = MOST_BOXES) -> byte
     return bytes(picture.draw(format=file_format, prog="dot"))
 
 
-def _boxes(graph: MLGraph) -> list[_Box]:
+def _boxes(graph: _native.Graph) -> list[_Box]:
     """Each box after its sources. A constant is a line in the boxes that read it."""
-    nodes, outputs = graph._native.nodes()
+    nodes, outputs = graph.nodes()
     boxes: list[_Box] = []
     box_of: dict[int, int] = {}
     constants: dict[int, str] = {}
@@ -66,8 +66,9 @@ def _boxes(graph: MLGraph) -> list[_Box]:
             add("input", label, list(types.values()), [])
         else:
             add("operator", operator, [label, *types.values()], sources)
+    descriptors = graph.outputs
     for name, value in outputs.items():
-        add("output", name, [descriptor_text(*graph.outputs[name])], [value])
+        add("output", name, [descriptor_text(*descriptors[name])], [value])
     return boxes
 
 

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import numpy as np
 
 from .._arrays import Array, convert, numpy_type
-from .._graph import MLGraph
+from .._context import MLGraph
 from ._terminal import Report, print_line, print_table, progress
 
 _PERCENTILES = {"min": 0, "p50": 50, "p90": 90, "p99": 99, "max": 100}
@@ -111,6 +111,7 @@ def show_benchmark(report: Report) -> None:
         f"Throughput: {report['throughput_per_s']:,.1f} runs/s "
         f"({report['runs']:,} runs, {report['concurrency']} at a time)"
     )
+    print_line(f"Engine: {report['engine']}")
     if "profile" in report:
         print()
         _show_profile(report["profile"])

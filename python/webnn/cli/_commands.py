@@ -11,7 +11,7 @@ from typer import Option, Typer
 from .. import _picture
 from .._display import descriptor_text
 from ._benchmark import complete_inputs, measure, profile, show_benchmark
-from ._files import check_target, replacing
+from ._files import check_target, replace_file
 from ._inspection import describe_graph, show_graph, show_totals
 from ._numpy_files import check_outputs, parse_source, read_inputs, write_outputs
 from ._options import AsJson, Inputs, Job, takes_model
@@ -83,7 +83,7 @@ def run(
     graph = job.compile()
     if output:
         check_outputs(output, graph.outputs)
-    arrays = read_inputs(sources, graph.inputs)
+    arrays = read_inputs(sources, graph)
     if missing := [name for name in graph.inputs if name not in arrays]:
         listed = ", ".join(f'"{name}" ({descriptor_text(*graph.inputs[name])})' for name in missing)
         raise ValueError(f"no array is given for {listed}: pass NAME=FILE.npy or a .npz file")
@@ -110,12 +110,13 @@ def bench(
     if not math.isfinite(seconds):
         raise ValueError(f"--seconds must be finite; found {seconds}")
     graph = job.compile()
-    given = read_inputs([parse_source(argument) for argument in inputs or []], graph.inputs)
+    given = read_inputs([parse_source(argument) for argument in inputs or []], graph)
     arrays = complete_inputs(graph, given)
     if warmup:
         measure(graph, arrays, seconds, warmup * concurrency, concurrency)
     report = measure(graph, arrays, seconds, runs, concurrency)
     report["cache_hit"] = graph.cache_hit
+    report["engine"] = graph.engine
     if profiled:
         report["profile"] = profile(graph, arrays, report["runs"])
     print_report(report, as_json, show_benchmark)
@@ -140,10 +141,11 @@ def inspect(
             raise ValueError(f'--picture takes a .svg, .png or .pdf file; found "{picture}"')
         check_target(picture, job.model)
     graph = job.compile()
-    report = {"format": job.model.format} | describe_graph(graph)
+    report = {"format": job.model.format, "engine": graph.engine} | describe_graph(graph)
     if picture:
-        with progress("Drawing"), replacing(picture) as file:
-            file.write(_picture.draw(graph, file_format, max_nodes))
+        with progress("Drawing"):
+            drawn = _picture.draw(graph._native, file_format, max_nodes)
+            replace_file(picture, lambda file: file.write(drawn))
         report["file"] = str(picture)
     print_report(report, as_json, show_graph)
 

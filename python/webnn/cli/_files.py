@@ -1,11 +1,11 @@
 """Writes files so that no input is lost and no reader sees half of one."""
 
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
 
+from .. import _native
 from ._models import Model
 
 
@@ -21,12 +21,11 @@ def check_target(target: Path, model: Model, inputs: Iterable[Path] = ()) -> Non
         raise ValueError(f'"{target}" is an input of this command: name another file to write')
 
 
-@contextmanager
-def replacing(target: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `target` once it is complete."""
-    target = target.resolve()
-    with tempfile.TemporaryDirectory(prefix=".webnn-", dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(target)
+def replace_file(target: Path, write: Callable[[BinaryIO], object]) -> None:
+    """Lets `write` fill a file that takes the place of `target` once it is complete."""
+
+    def fill(descriptor: int) -> None:
+        with open(descriptor, "wb", closefd=False) as file:
+            write(file)
+
+    _native.write_atomically(os.fsencode(target.resolve()), fill)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from rich.filesize import decimal
 
+from .._context import MLGraph
 from .._display import descriptor_text
-from .._graph import MLGraph
 from .._operand import MLOperandDescriptor
 from ._terminal import Report, print_line, print_table
 
@@ -33,6 +33,7 @@ def show_graph(report: Report) -> None:
         ports = report[side].items()
         print_table([header, "Type"], ((name, descriptor_text(**port)) for name, port in ports))
     print_table(["Operator", ">Count"], report["operators"].items())
+    print_line(f"Engine: {report['engine']}")
     show_totals(report)
 
 

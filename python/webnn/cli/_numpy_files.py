@@ -3,12 +3,13 @@
 import zipfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from .._arrays import Array
-from ._files import replacing
+from .._context import MLGraph
+from ._files import replace_file
 
 
 class Source(NamedTuple):
@@ -30,11 +31,16 @@ def parse_source(argument: str) -> Source:
     return next((source for source in splits if source.path.exists()), splits[0])
 
 
-def read_inputs(sources: list[Source], names: Collection[str]) -> dict[str, Array]:
-    """The arrays that the files hold for the inputs called `names`."""
+def read_inputs(sources: list[Source], graph: MLGraph) -> dict[str, Array]:
+    """The arrays that the files hold for the inputs that the graph needs."""
+    unneeded = graph._native.unneeded_inputs
     inputs: dict[str, Array] = {}
     for source in sources:
-        for name, array in _matched(source, _read(source.path), names).items():
+        arrays = _read(source.path)
+        names = arrays.keys() if source.name is None else [source.name]
+        if names and all(name in unneeded for name in names):
+            continue
+        for name, array in _matched(source, arrays, graph.inputs).items():
             if name in inputs:
                 raise ValueError(f'the input "{name}" is given twice')
             inputs[name] = array
@@ -79,7 +85,7 @@ def check_outputs(target: Path, names: Collection[str]) -> None:
 
 
 def write_outputs(target: Path, outputs: Mapping[str, Array]) -> None:
-    with replacing(target) as file:
+    def write(file: BinaryIO) -> None:
         if _is_npy(target):
             np.save(file, next(iter(outputs.values())))
             return
@@ -90,6 +96,8 @@ def write_outputs(target: Path, outputs: Mapping[str, Array]) -> None:
                 member = name if f"{name}.npy" in outputs else f"{name}.npy"
                 with archive.open(member, "w", force_zip64=True) as stream:
                     np.save(stream, array)
+
+    replace_file(target, write)
 
 
 def _is_npy(path: Path) -> bool:

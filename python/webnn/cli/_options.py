@@ -34,6 +34,9 @@ def _job(
         Option(metavar="NAME=SIZE", help="Fix a named dimension of an ONNX model. Repeatable."),
     ] = None,
     device_type: Annotated[Literal["cpu", "gpu", "npu"], Option(help="Where to compute.")] = "cpu",
+    engine: Annotated[
+        Literal["auto", "native", "openvino"], Option(help="What runs the graph.")
+    ] = "auto",
     precision: Annotated[
         Literal["highest", "high", "medium"], Option(help="Lower is faster on some CPUs.")
     ] = "highest",
@@ -48,6 +51,7 @@ def _job(
 ) -> Job:
     context = webnn.create_context(
         device_type=device_type,
+        engine=engine,
         precision=precision,
         performance=performance,
         power_preference=power_preference,

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from .._arrays import Array
+from .._context import MLGraph
 from .._display import descriptor_text
-from .._graph import MLGraph
 from ._inspection import describe_ports
 from ._terminal import Report, print_line
 

@@ -1,0 +1,18 @@
+"""Kept apart from `_futures`, which must not import asyncio until a future is wanted."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class CancellingFuture(asyncio.Future[T]):
+    """Drops its work within `cancel`. A done callback would wait for the loop's next turn."""
+
+    cancel_work: Callable[[], None] | None = None
+
+    def cancel(self, msg: Any = None) -> bool:
+        if self.cancel_work is not None and not self.done():
+            self.cancel_work()
+        return super().cancel(msg)
