@@ -63,8 +63,9 @@ def test_onednn_by_content(cli, encoding):
 
 
 def test_inspect(cli, dense):
-    assert cli.json("inspect", dense) == {
+    assert cli.json("inspect", dense, "--engine", "openvino") == {
         "format": "graph",
+        "engine": "openvino",
         "inputs": {"x": {"data_type": "float32", "shape": [2, 3]}},
         "outputs": {"y": {"data_type": "float32", "shape": [2, 4]}},
         "operators": {"matmul": 1, "relu": 1},
@@ -109,6 +110,13 @@ def test_context_options(cli, dense):
     options = ["--threads", 1, "--precision", "high", "--performance", "throughput"]
     cli.text("bench", dense, "--runs", 1, "--cache-dir", "cache", *options)
     assert list(Path("cache").iterdir())
+
+
+@pytest.mark.parametrize("engine", ["native", "openvino"])
+def test_engine(cli, dense, engine):
+    for command in (["inspect"], ["bench", "--runs", 1]):
+        assert cli.json(*command, dense, "--engine", engine)["engine"] == engine
+        assert f"Engine: {engine}" in cli.text(*command, dense, "--engine", engine)
 
 
 def test_info(cli):

@@ -60,6 +60,17 @@ def test_mistakes(cli, lookup, arguments, message):
     assert message in cli.error("run", lookup, *arguments)
 
 
+def test_inputs_that_no_output_needs(cli, builder):
+    builder.input("mask", [2])
+    builder.build_sync({"y": -builder.input("ids", [2])}).save("model")
+    np.save("ids.npy", [1, 2])
+    np.save("mask.npy", [7, 7])
+    np.savez("tokens.npz", ids=[1, 2], mask=[7, 7])
+    for arguments in (["tokens.npz"], ["ids.npy", "mask.npy"], ["mask=ids.npy", "ids.npy"]):
+        assert cli.json("run", "model", *arguments)["outputs"]["y"]["values"] == [-1, -2]
+    assert 'no array is given for "ids"' in cli.error("run", "model", "mask.npy")
+
+
 def test_a_value_that_does_not_fit(cli, lookup):
     np.save("ids.npy", [2**40, 0])
     assert "int32 cannot hold" in cli.error("run", lookup, "a=b=table.npy", "ids.npy")

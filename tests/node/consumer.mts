@@ -3,13 +3,14 @@ import { MLContext, MLGraphBuilder, load, ml } from 'webnn-openvino';
 import type { MLOperand, MLOperandDataType, MLOperandDescriptor } from 'webnn-openvino';
 import 'webnn-openvino/global';
 
-const context: MLContext = await navigator.ml.createContext({ precision: 'high' });
+const context: MLContext = await navigator.ml.createContext({ precision: 'high', engine: 'auto' });
 const builder = new MLGraphBuilder(context);
 const descriptor: MLOperandDescriptor = { dataType: 'float32', shape: [2] };
 const x = builder.input('x', descriptor);
 const halves: MLOperand[] = builder.split(builder.clamp(x, { minValue: 1n }), 2);
 const loaded: Record<string, MLOperand> = await load(builder, new URL('file:///model.webnn'));
 const graph: MLGraph = await builder.build({ ...loaded, y: halves[0] });
+graph.engine satisfies 'native' | 'openvino';
 const { inputs, outputs } = await context.compute(graph, { x: new Float32Array(2) });
 inputs.x satisfies Float32Array;
 outputs.y satisfies ArrayBufferView;
@@ -20,6 +21,8 @@ context.opSupportLimits().conv2d.filter.dataTypes satisfies MLOperandDataType[];
 
 // @ts-expect-error There is no such precision.
 ml.createContextSync({ precision: 'lowest' });
+// @ts-expect-error There is no such engine.
+ml.createContextSync({ engine: 'fast' });
 // @ts-expect-error There is no such data type.
 builder.input('z', { dataType: 'float64', shape: [] });
 // @ts-expect-error There is no such layout.

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { ml } from 'webnn-openvino';
 import { doubling, float32, tensorOf } from './support.mjs';
 
 for (const length of [1, 2 ** 18]) {
@@ -46,3 +47,38 @@ test('a tensor serves only as it was created, and a refusal leaves the context u
   context.dispatch(graph, { x }, { y });
   assert.deepEqual(new Float32Array(await context.readTensor(y)), Float32Array.of(2, 4));
 });
+
+function blockFor(milliseconds) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+test('a small read settles after a large one that has ended unnoticed', async () => {
+  const context = ml.createContextSync();
+  const [large, small] = await Promise.all([2 ** 17, 1].map((n) => tensorOf(context, float32(n))));
+  const settled = [];
+  const reads = [large, small, large, small, small].map((tensor, i) => {
+    blockFor(5);
+    return context.readTensor(tensor).finally(() => settled.push(i));
+  });
+  await Promise.all(reads);
+  assert.deepEqual(settled, [0, 1, 2, 3, 4]);
+});
+
+for (const length of [1, 2 ** 17]) {
+  test(`reads of ${length} numbers fill one buffer in turn, blocking or not`, async () => {
+    const context = ml.createContextSync();
+    const tensor = await tensorOf(context, float32(length));
+    const out = new Float32Array(length);
+    function written(value) {
+      context.writeTensor(tensor, new Float32Array(length).fill(value));
+      return tensor;
+    }
+    const seen = [1, 2, 3].map((n) => context.readTensor(written(n), out).then(() => out[0]));
+    blockFor(5);
+    assert.deepEqual(await Promise.all(seen), [1, 2, 3]);
+    const pending = [4, 5].map((value) => context.readTensor(written(value), out));
+    context.readTensorSync(written(6), out);
+    await Promise.all(pending);
+    assert.deepEqual(out, new Float32Array(length).fill(6));
+  });
+}

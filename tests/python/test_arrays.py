@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from tests.support.graphs import run
+from tests.support.graphs import build, run
 
 X = np.float32([[1, 2, 3], [4, 5, 6]])
 
@@ -83,3 +83,37 @@ def test_4_bit_data_is_one_value_an_element(builder):
 )
 def test_the_type_of_a_constant(builder, value, data_type):
     assert builder.constant(value).data_type == data_type
+
+
+class Foreign:
+    """A tensor of another library, which fails to hand over its data."""
+
+    dtype, device = "bfloat16", "cuda:0"
+
+    def __init__(self, error):
+        self._error = error
+
+    def __dlpack_device__(self):
+        return 1, 0
+
+    def __dlpack__(self, **_):
+        raise self._error("not this\none")
+
+
+@pytest.mark.parametrize("error", [RuntimeError, BufferError, TypeError, AssertionError])
+def test_a_dlpack_tensor_that_cannot_be_read_is_named(builder, error):
+    context, foreign = builder.context, Foreign(error)
+    x = builder.input("x", [2])
+    graph = build(lambda _, x: -x, context, x=np.zeros(2, np.float32))
+    for call, subject in (
+        (lambda: run(graph, x=foreign), 'input "x"'),
+        (lambda: context.write_tensor(context.create_tensor([2], writable=True), foreign), "data"),
+        (lambda: context.create_constant_tensor(foreign), "data"),
+        (lambda: builder.constant(foreign), "data"),
+        (lambda: x + foreign, "data"),
+    ):
+        with pytest.raises(
+            TypeError,
+            match=rf"{subject}.* DLPack tensor \(Foreign, bfloat16, cuda:0\).*not this one",
+        ):
+            call()

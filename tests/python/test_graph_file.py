@@ -1,15 +1,20 @@
+import copy
+import fcntl
 import json
+import os
 import random
+import signal
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 from safetensors import safe_open
 
 import webnn
 from tests.support.graphs import run
 from tests.support.nodes import node_output
-from tests.support.programs import ROUNDS, python_output
+from tests.support.programs import ROUNDS, finish, python_output, start_python
 
 VERSION_1 = Path(__file__).with_name("version1.webnn")
 INPUTS = {"x\0": [[1, -2]], "🙂": [2**62]}
@@ -89,6 +94,85 @@ def test_a_failed_save_keeps_the_old_file(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
     with pytest.raises(FileNotFoundError, match="absent"):
         awkward_graph().save(tmp_path / "absent/graph.webnn")
+
+
+def test_a_killed_save_leaves_nothing_that_a_later_save_keeps(tmp_path):
+    path = tmp_path / "graph.webnn"
+    code = """
+        import resource, signal
+        graph = build(lambda _, x: x + STEADY, x=STEADY)
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+        graph.save(sys.argv[1])
+    """
+    assert finish(start_python(code, path))[0] == -signal.SIGXFSZ
+    assert not path.exists()
+    for draft in tmp_path.iterdir():
+        os.utime(draft, (0, 0))
+    awkward_graph().save(path)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_save_removes_only_abandoned_drafts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    abandoned, locked, recent, link, folder, foreign = (
+        Path(f"{name}.webnn-unfinished")
+        for name in ("0123456789abcdef", "a1", "a2", "a3", "a4", "notes")
+    )
+    for path in (abandoned, locked, recent, foreign):
+        path.touch()
+    link.symlink_to(foreign)
+    folder.mkdir()
+    for path in (abandoned, locked, link, folder, foreign):
+        os.utime(path, (0, 0), follow_symlinks=False)
+    with locked.open("wb") as live:
+        fcntl.flock(live, fcntl.LOCK_EX)
+        os.utime(locked, (0, 0))
+        awkward_graph().save("graph")
+    assert set(Path().iterdir()) == {locked, recent, link, folder, foreign, Path("graph")}
+
+
+def test_save_keeps_a_link_and_its_files_permissions(tmp_path):
+    path, link = tmp_path / "graph", tmp_path / "link"
+    path.touch(0o600)
+    link.symlink_to(path)
+    awkward_graph().save(link)
+    assert (link.is_symlink(), path.stat().st_mode & 0o777) == (True, 0o600)
+    assert outputs_of(path) == EXPECTED
+
+
+def test_a_header_that_safetensors_refuses_is_never_saved_but_loads(builder, tmp_path):
+    # Escaped twice, each of these takes four bytes.
+    label = '"' * (100_000_000 // 4)
+    graph = builder.build_sync({"y": builder.neg(builder.input("x", [1]), label=label)})
+    with pytest.raises(TypeError, match=r"save: .*header.*limit is 100000000"):
+        graph.save(tmp_path / "graph")
+    assert not list(tmp_path.iterdir())
+    assert run(copy.deepcopy(graph), x=[1])["y"].tolist() == [-1]
+
+
+@pytest.mark.parametrize("producer", ["", "pytorch"])
+def test_other_kinds_of_model_get_advice(node, tmp_path, producer):
+    model = onnx.parser.parse_model("""
+        <ir_version: 9, opset_import: ["": 18]> negated (float[2] x) => (float[2] y) { y = Neg(x) }
+    """)
+    if producer:
+        model.producer_name = producer
+    onnx.save(model, tmp_path / "model")
+    (tmp_path / "json").write_text('\n {"version": "3.0.0"}', "utf-8-sig")
+    script = """
+        import { load, ml, MLGraphBuilder } from 'webnn-openvino';
+        const builder = new MLGraphBuilder(ml.createContextSync());
+        await load(builder, process.argv[1]).catch((error) => console.log(`${error}`));
+    """
+    for name, kind, importer in (("model", "an ONNX model", "onnx"), ("json", "JSON", "onednn")):
+        with pytest.raises(TypeError, match=rf"is {kind}.*webnn.{importer}.load.*webnn convert"):
+            outputs_of(tmp_path / name)
+        said = node_output(node, "--input-type=module", "-e", script, tmp_path / name)
+        assert said.startswith("TypeError: load: ")
+        assert f"is {kind}" in said
+        assert "run `webnn convert`" in said
 
 
 def test_a_file_cut_at_any_byte_is_called_truncated():

@@ -18,7 +18,7 @@ CAP = """
             try:
                 call()
             except webnn.OperationError as error:
-                print(error)
+                print(type(error).__name__, error)
 """
 
 
@@ -83,15 +83,20 @@ def test_running_out_of_memory():
 
         one = np.ones(1, np.float32)
         wide = build(spread, context, x=one)
+        tensor = context.create_tensor([2**27], readable=True)
+        zeros = np.zeros(2**27, np.float32)
         cap(300)
         report(lambda: context.create_tensor([2**29]))
+        report(lambda: context.create_constant_tensor(zeros))
+        report(lambda: context.read_tensor_sync(tensor))
+        report(lambda: asyncio.run(context.read_tensor(tensor)))
         report(lambda: run(wide, x=one))
         report(lambda: asyncio.run(context.compute(wide, {"x": one})))
         report(lambda: run(build(wide_within, context, x=one), x=one))
         assert run(doubling(context=context), x=[1, 2])["y"].tolist() == [2, 4]
     """
     lines = python_output(CAP + code).splitlines()
-    assert len(lines) == 4
+    assert [line.split()[0] for line in lines] == ["UnknownError"] * 4 + ["OperationError"] * 3
     assert all("out of memory" in line for line in lines), lines
 
 

@@ -83,3 +83,51 @@ def test_destroying_a_tensor_fails_its_pending_read():
 
     with pytest.raises(webnn.InvalidStateError, match="destroyed"):
         asyncio.run(read())
+
+
+def test_reads_large_and_small_settle_in_the_order_of_their_calls(context):
+    tensors = [context.create_tensor([size], readable=True) for size in (2**16, 1, 1)]
+
+    async def order():
+        settled = []
+        reads = [context.read_tensor(tensors[i % 3]) for i in range(600)]
+        for i, read in enumerate(reads):
+            read.add_done_callback(lambda _, i=i: settled.append(i))
+        await asyncio.wait(reads)
+        return settled
+
+    assert asyncio.run(order()) == list(range(600))
+
+
+@pytest.mark.parametrize("size", [1, 2**17])
+def test_an_earlier_read_never_overwrites_a_later_one(context, size):
+    tensor = context.create_tensor([size], "int32", readable=True, writable=True)
+    out = np.zeros(size, np.int32)
+
+    def written(value):
+        context.write_tensor(tensor, np.full(size, value, np.int32))
+        return tensor
+
+    async def blocking_after_pending():
+        pending = context.read_tensor(written(1), out)
+        assert context.read_tensor_sync(written(2), out)[0] == 2
+        await pending
+
+    asyncio.run(blocking_after_pending())
+    assert set(out) == {2}
+    first, second = (context.read_tensor(written(value), out) for value in (3, 4))
+    assert asyncio.run(second) is asyncio.run(first) is out
+    assert set(out) == {4}
+
+
+def test_a_cancelled_read_leaves_its_array_alone(context):
+    tensor = context.create_tensor([1], readable=True)
+    untouched, filled = np.ones((2, 1), np.float32)
+
+    async def read():
+        cancelled = context.read_tensor(tensor, untouched)
+        cancelled.cancel()
+        await context.read_tensor(tensor, filled)
+
+    asyncio.run(read())
+    assert (untouched[0], filled[0]) == (1, 0)
