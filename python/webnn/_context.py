@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 from . import _arrays, _futures, _native
 from ._errors import InvalidStateError
 from ._operand import MLOperandDescriptor
-from ._reads import ReadQueue
 from ._tensor import MLTensor
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from ._arrays import Array, DataTypeLike
+    from ._reads import ReadQueue
 
 
 class MLContextLostInfo(NamedTuple):
@@ -88,12 +88,18 @@ class MLContext:
         self._is_lost = False
         self._lost_waiters: list[_futures.Done] = []
         self._lost_lock = threading.RLock()
-        self._reads = ReadQueue()
 
     @cached_property
     def _native(self) -> _native.Context:
         native: _native.Context = vars(self).setdefault("_native", _native.Context(self._options))
         return native
+
+    @cached_property
+    def _reads(self) -> ReadQueue:
+        from ._reads import ReadQueue
+
+        reads: ReadQueue = vars(self).setdefault("_reads", ReadQueue())
+        return reads
 
     @property
     def accelerated(self) -> bool:

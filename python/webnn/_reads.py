@@ -41,7 +41,8 @@ class _Read:
 
 class ReadQueue:
     def __init__(self) -> None:
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._reported = threading.Condition(self._lock)
         self._start_count = 0
         self._unreported: deque[tuple[_Read, _futures.Done]] = deque()
         # The number of each read that has an array to fill. One that nobody can await drops out.
@@ -58,13 +59,13 @@ class ReadQueue:
         read = _Read(finish)
 
         def end(error: BaseException | None, array: Array) -> None:
-            with self._changed:
+            with self._lock:
                 read.error, read.array, read.has_ended = error, array, True
                 self._report_ended()
 
         def enqueue(done: _futures.Done) -> _Read:
             begin(end)
-            with self._changed:
+            with self._lock:
                 self._start_count += 1
                 self._unreported.append((read, done))
                 if fills_array:
@@ -74,7 +75,7 @@ class ReadQueue:
 
         def hand_over(_: object) -> Array:
             if fills_array:
-                self.fill_arrays(self._unfilled.get(read, 0))
+                self._fill_array_of(read)
             else:
                 read.settle()
             if read.error is not None:
@@ -90,14 +91,23 @@ class ReadQueue:
 
     def fill_arrays(self, count: int) -> None:
         """Waits for the first `count` reads, and fills their arrays in order."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._start_count - len(self._unreported) >= count)
+        with self._lock:
+            self._reported.wait_for(lambda: self._start_count - len(self._unreported) >= count)
             while (read := next(iter(self._unfilled), None)) and self._unfilled[read] <= count:
                 del self._unfilled[read]
                 read.settle()
+
+    def _fill_array_of(self, read: _Read) -> None:
+        with self._lock:
+            number = self._unfilled.pop(read, None)
+            if number is None:  # A later read has done it.
+                return
+            if self._unfilled:
+                self.fill_arrays(number)
+            read.settle()
 
     def _report_ended(self) -> None:
         while self._unreported and self._unreported[0][0].has_ended:
             _, done = self._unreported.popleft()
             done(None, None)
-        self._changed.notify_all()
+            self._reported.notify_all()
