@@ -1,42 +1,46 @@
 """Element-wise kinds."""
 
-import math
+import operator
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from .._operand import MLOperand
+from .._importing.formulas import gelu_by_tanh
+from .._importing.tensor import Tensor
 from ._kinds import DataFormat, kind
-from ._scope import Scope, channel_axis, require, require_broadcast
+from ._scope import Scope, as_float32, channel_axis, per_position, require, require_broadcast
 
 AutoBroadcast: TypeAlias = Literal["numpy", "none"]
 
-_UNARY: dict[str, Callable[[Scope, MLOperand], MLOperand]] = {
-    "Abs": Scope.abs,
-    "Exp": Scope.exp,
-    "HardSwish": Scope.hard_swish,
-    "Log": Scope.log,
-    "Mish": lambda b, x: b.mul(x, b.tanh(b.softplus(x))),
-    "Reciprocal": Scope.reciprocal,
-    "ReLU": Scope.relu,
-    "Round": Scope.round_even,
-    "Sigmoid": Scope.sigmoid,
-    "Sqrt": Scope.sqrt,
-    "Square": lambda b, x: b.mul(x, x),
-    "Tanh": Scope.tanh,
+# The kinds that are one builder method.
+_UNARY = {
+    "Abs": "abs",
+    "Exp": "exp",
+    "HardSwish": "hard_swish",
+    "Log": "log",
+    "Reciprocal": "reciprocal",
+    "ReLU": "relu",
+    "Round": "round_even",
+    "Sigmoid": "sigmoid",
+    "Sqrt": "sqrt",
+    "Tanh": "tanh",
 }
-_BINARY: dict[str, Callable[[Scope, MLOperand, MLOperand], MLOperand]] = {
-    "Add": Scope.add,
-    "Divide": Scope.div,
-    "GreaterEqual": Scope.greater_or_equal,
-    "Maximum": Scope.max,
-    "Minimum": Scope.min,
-    "Multiply": Scope.mul,
-    "SquaredDifference": lambda b, x, y: _UNARY["Square"](b, b.sub(x, y)),
-    "Subtract": Scope.sub,
+_BINARY: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
+    "Add": operator.add,
+    "Divide": operator.truediv,
+    "GreaterEqual": operator.ge,
+    "Maximum": lambda x, y: x.apply("max", y),
+    "Minimum": lambda x, y: x.apply("min", y),
+    "Multiply": operator.mul,
+    "SquaredDifference": lambda x, y: _squared(x - y),
+    "Subtract": operator.sub,
 }
 
 
-def _check_shapes(auto_broadcast: AutoBroadcast, *inputs: MLOperand) -> None:
+def _squared(x: Tensor) -> Tensor:
+    return x * x
+
+
+def _check_shapes(auto_broadcast: AutoBroadcast, *inputs: Tensor) -> None:
     require(
         auto_broadcast == "numpy" or len({x.shape for x in inputs}) == 1,
         f"auto_broadcast is none, but the shapes are {[list(x.shape) for x in inputs]}",
@@ -46,16 +50,16 @@ def _check_shapes(auto_broadcast: AutoBroadcast, *inputs: MLOperand) -> None:
 def _register_binary(name: str) -> None:
     @kind(name)
     def binary(
-        b: Scope, src_0: MLOperand, src_1: MLOperand, *, auto_broadcast: AutoBroadcast = "numpy"
-    ) -> MLOperand:
+        scope: Scope, src_0: Tensor, src_1: Tensor, *, auto_broadcast: AutoBroadcast = "numpy"
+    ) -> Tensor:
         _check_shapes(auto_broadcast, src_0, src_1)
-        return _BINARY[name](b, src_0, src_1)
+        return _BINARY[name](src_0, src_1)
 
 
 def _register_unary(name: str) -> None:
     @kind(name)
-    def unary(b: Scope, src: MLOperand) -> MLOperand:
-        return _UNARY[name](b, src)
+    def unary(scope: Scope, src: Tensor) -> Tensor:
+        return src.apply(_UNARY[name])
 
 
 for _name in _UNARY:
@@ -64,81 +68,84 @@ for _name in _BINARY:
     _register_binary(_name)
 
 
+@kind("Square")
+def square(scope: Scope, src: Tensor) -> Tensor:
+    return _squared(src)
+
+
+@kind("Mish")
+def mish(scope: Scope, src: Tensor) -> Tensor:
+    return src * src.apply("softplus").apply("tanh")
+
+
 @kind("Select", keeps_types=True)
 def select(
-    b: Scope,
-    cond: MLOperand,
-    src_0: MLOperand,
-    src_1: MLOperand,
+    scope: Scope,
+    cond: Tensor,
+    src_0: Tensor,
+    src_1: Tensor,
     *,
     auto_broadcast: AutoBroadcast = "numpy",
-) -> MLOperand:
+) -> Tensor:
     _check_shapes(auto_broadcast, cond, src_0, src_1)
-    if src_0.data_type != src_1.data_type:
-        src_0, src_1 = b.floats(src_0), b.floats(src_1)
-    return b.where(cond, src_0, src_1)
+    if src_0.dtype != src_1.dtype:
+        src_0, src_1 = as_float32(src_0), as_float32(src_1)
+    return cond.choose(src_0, src_1)
 
 
 @kind("BiasAdd")
-def bias_add(
-    b: Scope, src: MLOperand, bias: MLOperand, *, data_format: DataFormat = "NXC"
-) -> MLOperand:
-    return b.add(src, b.along(bias, channel_axis(src, data_format), src))
+def bias_add(scope: Scope, src: Tensor, bias: Tensor, *, data_format: DataFormat = "NXC") -> Tensor:
+    return src + per_position(bias, channel_axis(src, data_format), src)
 
 
 @kind("Clamp")
-def clamp(b: Scope, src: MLOperand, *, min: float, max: float) -> MLOperand:
+def clamp(scope: Scope, src: Tensor, *, min: float, max: float) -> Tensor:
     # oneDNN applies the upper bound last, so it wins where the two cross.
-    return b.clamp(src, min_value=max if min > max else min, max_value=max)
+    return src.clamp(max if min > max else min, max)
 
 
 @kind("Elu")
-def elu(b: Scope, src: MLOperand, *, alpha: float) -> MLOperand:
-    return b.elu(src, alpha=alpha)
+def elu(scope: Scope, src: Tensor, *, alpha: float) -> Tensor:
+    return src.apply("elu", alpha=alpha)
 
 
 @kind("GELU")
 def gelu(
-    b: Scope, src: MLOperand, *, mode: Literal["gelu_erf", "gelu_tanh"] = "gelu_erf"
-) -> MLOperand:
-    if mode == "gelu_erf":
-        return b.gelu(src)
-    # (1 + tanh(u)) / 2 is sigmoid(2u), which does not cancel for negative u.
-    gain = 2 * math.sqrt(2 / math.pi)
-    slope = b.linear(b.mul(src, src), alpha=0.044715 * gain, beta=gain)
-    return b.mul(src, b.sigmoid(b.mul(src, slope)))
+    scope: Scope, src: Tensor, *, mode: Literal["gelu_erf", "gelu_tanh"] = "gelu_erf"
+) -> Tensor:
+    return src.apply("gelu") if mode == "gelu_erf" else gelu_by_tanh(src)
 
 
 @kind("HardSigmoid")
-def hard_sigmoid(b: Scope, src: MLOperand, *, alpha: float, beta: float) -> MLOperand:
-    return b.hard_sigmoid(src, alpha=alpha, beta=beta)
+def hard_sigmoid(scope: Scope, src: Tensor, *, alpha: float, beta: float) -> Tensor:
+    return src.apply("hard_sigmoid", alpha=alpha, beta=beta)
 
 
 @kind("LeakyReLU")
-def leaky_relu(b: Scope, src: MLOperand, *, alpha: float) -> MLOperand:
-    return b.leaky_relu(src, alpha=alpha)
+def leaky_relu(scope: Scope, src: Tensor, *, alpha: float) -> Tensor:
+    return src.apply("leaky_relu", alpha=alpha)
 
 
 @kind("Pow")
-def power(b: Scope, src: MLOperand, *, beta: float) -> MLOperand:
-    return b.pow(src, b.scalar(beta))
+def power(scope: Scope, src: Tensor, *, beta: float) -> Tensor:
+    return src.apply("pow", scope.emitter.constant(beta, "float32"))
 
 
 @kind("PReLU")
 def prelu(
-    b: Scope,
-    src: MLOperand,
-    slope: MLOperand,
+    scope: Scope,
+    src: Tensor,
+    slope: Tensor,
     *,
     data_format: DataFormat = "NXC",
     per_channel_broadcast: bool = True,
-) -> MLOperand:
-    if per_channel_broadcast and len(slope.shape) == 1 < len(src.shape) and slope.shape != (1,):
-        slope = b.along(slope, channel_axis(src, data_format), src)
+) -> Tensor:
+    if per_channel_broadcast and slope.rank == 1 < src.rank and slope.shape != (1,):
+        slope = per_position(slope, channel_axis(src, data_format), src)
     require_broadcast(slope, src)
-    return b.prelu(src, slope)
+    return src.apply("prelu", slope)
 
 
 @kind("SoftPlus")
-def softplus(b: Scope, src: MLOperand, *, beta: float = 1.0) -> MLOperand:
-    return b.div(b.softplus(b.mul(src, b.scalar(beta))), b.scalar(beta))
+def softplus(scope: Scope, src: Tensor, *, beta: float = 1.0) -> Tensor:
+    return (src * beta).apply("softplus") / beta

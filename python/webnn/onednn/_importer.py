@@ -1,13 +1,15 @@
 """Turns a oneDNN graph into builder calls."""
 
-import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._arrays import numpy_type
 from .._builder import MLGraphBuilder
 from .._errors import NotSupportedError
+from .._importing.data_types import UnsupportedError
+from .._importing.tensor import Emitter, Tensor
 from .._operand import MLOperand
 from .._operators import MLOperandDataType
 from . import (  # noqa: F401  Each registers its kinds.
@@ -21,8 +23,8 @@ from . import (  # noqa: F401  Each registers its kinds.
     _reduction,
 )
 from ._kinds import KINDS
-from ._reader import Graph, Op, Tensor, read
-from ._scope import Scope, require
+from ._reader import Graph, LogicalTensor, Op, read
+from ._scope import Scope, as_float32, require
 
 _DATA_TYPES: dict[str, MLOperandDataType] = {
     "f32": "float32",
@@ -50,7 +52,9 @@ def load(builder: MLGraphBuilder, path: str | os.PathLike[str]) -> dict[str, MLO
     try:
         graph = read(data)
         _refuse_unsupported(graph, subject)
-        return _add_graph(builder, graph)
+        return _add_graph(Emitter(builder), graph)
+    except UnsupportedError as reason:
+        raise NotSupportedError(f"{subject} needs what WebNN cannot express: {reason}") from None
     except TypeError as error:
         raise TypeError(f"{subject} is not a valid oneDNN graph: {error}") from None
 
@@ -86,56 +90,53 @@ def _unsupported(graph: Graph) -> Iterator[tuple[str, str]]:
             yield "an unknown shape", f"tensor {tensor.id}"
 
 
-def _add_graph(builder: MLGraphBuilder, graph: Graph) -> dict[str, MLOperand]:
-    operands = {
-        tensor.id: builder.input(
-            str(tensor.id), [size for size in tensor.shape or () if size], _DATA_TYPES[tensor.dtype]
-        )
-        for tensor in graph.inputs
-    }
-    input_ids = set(operands)
+def _add_graph(emitter: Emitter, graph: Graph) -> dict[str, MLOperand]:
+    values = {tensor.id: _add_input(emitter, tensor) for tensor in graph.inputs}
     for op in graph.ops:
         try:
-            operands |= _add_op(builder, op, operands)
-        except TypeError as error:
+            values |= _add_op(emitter, op, values)
+        except UnsupportedError as reason:
+            raise UnsupportedError(f"{op}: {reason}") from None
+        except (TypeError, ValueError, OverflowError) as error:
             raise TypeError(f"{op}: {error}") from None
-    return {
-        str(id): builder.identity(operands[id]) if id in input_ids else operands[id]
-        for id in graph.output_ids
-    }
+    return {str(id): emitter.output(values[id]) for id in graph.output_ids}
 
 
-def _add_op(
-    builder: MLGraphBuilder, op: Op, operands: dict[int, MLOperand]
-) -> dict[int, MLOperand]:
-    result_type = _DATA_TYPES[op.outputs[0].dtype] if op.outputs else "float32"
-    scope = Scope(builder, op.name or f"{op.kind} {op.id}", result_type)
-    inputs = [_checked(operands[tensor.id], tensor) for tensor in op.inputs]
+def _add_input(emitter: Emitter, tensor: LogicalTensor) -> Tensor:
+    shape, data_type = [size for size in tensor.shape or () if size], _DATA_TYPES[tensor.dtype]
+    operand = emitter.builder.input(str(tensor.id), shape, data_type)
+    return emitter.wrap_input(operand, numpy_type(data_type))
+
+
+def _add_op(emitter: Emitter, op: Op, values: dict[int, Tensor]) -> dict[int, Tensor]:
+    emitter.label = op.name or f"{op.kind} {op.id}"
+    scope = Scope(emitter, _DATA_TYPES[op.outputs[0].dtype] if op.outputs else "float32")
+    inputs = [_checked(values[tensor.id], tensor) for tensor in op.inputs]
     results = KINDS[op.kind.lower()].apply(scope, inputs, op.attributes)
     require(
         min(len(results), 1) <= len(op.outputs) <= len(results),
         f"it lists {len(op.outputs)} outputs, but yields {len(results)}",
     )
     return {
-        tensor.id: _as_declared(scope, result, tensor)
+        tensor.id: _as_declared(result, tensor)
         for tensor, result in zip(op.outputs, results, strict=False)
     }
 
 
-def _as_declared(scope: Scope, result: MLOperand, tensor: Tensor) -> MLOperand:
+def _as_declared(result: Tensor, tensor: LogicalTensor) -> Tensor:
     if (data_type := _DATA_TYPES[tensor.dtype]).startswith("float"):
-        result = scope.converted(result, data_type)
+        result = (result if result.is_float else as_float32(result)).cast(data_type)
     # Older writers have no scalars, and give them one axis.
-    if tensor.shape == (1,) and math.prod(result.shape) == 1:
-        result = scope.reshaped(result, [1])
+    if tensor.shape == (1,) and result.size == 1:
+        result = result.reshape([1])
     return _checked(result, tensor)
 
 
-def _checked(operand: MLOperand, tensor: Tensor) -> MLOperand:
-    declared = _DATA_TYPES[tensor.dtype]
+def _checked(value: Tensor, tensor: LogicalTensor) -> Tensor:
+    declared, found = _DATA_TYPES[tensor.dtype], value.operand().data_type
     require(
-        operand.data_type == declared and tensor.admits(operand.shape),
+        found == declared and tensor.admits(value.shape),
         f"tensor {tensor.id} is declared as {declared}{list(tensor.shape or ())}, "
-        f"but is {operand.data_type}{list(operand.shape)}",
+        f"but is {found}{list(value.shape)}",
     )
-    return operand
+    return value

@@ -10,14 +10,14 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
-from .._operand import MLOperand
+from .._importing.tensor import Tensor
 from ._reader import is_int64
-from ._scope import Scope
+from ._scope import Scope, as_float32
 
 Ints: TypeAlias = Sequence[int]
 Floats: TypeAlias = Sequence[float]
 DataFormat: TypeAlias = Literal["NXC", "NCX"]
-Lowering: TypeAlias = Callable[..., MLOperand | list[MLOperand]]
+Lowering: TypeAlias = Callable[..., Tensor | list[Tensor]]
 SomeLowering = TypeVar("SomeLowering", bound=Lowering)
 
 # These say where and how loosely oneDNN may compute an op, not what it means.
@@ -37,9 +37,7 @@ class Kind(NamedTuple):
     def unknown_attributes(self, given: dict[str, object]) -> list[str]:
         return [name for name in given if name not in self.attributes and name not in _HINTS]
 
-    def apply(
-        self, scope: Scope, inputs: list[MLOperand], given: dict[str, object]
-    ) -> list[MLOperand]:
+    def apply(self, scope: Scope, inputs: list[Tensor], given: dict[str, object]) -> list[Tensor]:
         attributes = {
             name: _convert(given[name], parameter.annotation, f"attribute {name}")
             for name, parameter in self.attributes.items()
@@ -49,9 +47,9 @@ class Kind(NamedTuple):
             self.signature.bind(scope, *inputs, **attributes)
         except TypeError as error:
             raise TypeError(f"with {len(inputs)} inputs and these attributes: {error}") from None
-        types = [scope.result_type, *(x.data_type for x in inputs)]
-        if not self.keeps_types and any(name.startswith("float") for name in types):
-            inputs = [scope.floats(x) for x in inputs]
+        has_floats = scope.result_type.startswith("float") or any(x.is_float for x in inputs)
+        if has_floats and not self.keeps_types:
+            inputs = [as_float32(x) for x in inputs]
         results = self.lower(scope, *inputs, **attributes)
         return results if isinstance(results, list) else [results]
 

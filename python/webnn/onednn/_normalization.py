@@ -2,76 +2,69 @@
 
 import math
 
-from .._operand import MLOperand
+from .._importing.formulas import moments, rms_normalized
+from .._importing.tensor import Tensor
 from ._kinds import DataFormat, Ints, kind
-from ._scope import Scope, axis_of, channel_axis, require, require_broadcast
+from ._scope import Scope, channel_axis, per_position, require, require_broadcast
 
 
-def _moments(b: Scope, x: MLOperand, axes: Ints) -> list[MLOperand]:
-    """The mean and the variance, without `axes`."""
-    mean = b.reduce_mean(x, axes=axes, keep_dimensions=True)
-    centred = b.sub(x, mean)
-    variance = b.reduce_mean(b.mul(centred, centred), axes=axes)
-    return [b.reshaped(mean, variance.shape), variance]
-
-
-def _affine(gamma: MLOperand | None, beta: MLOperand | None) -> tuple[MLOperand, MLOperand] | None:
+def _affine(gamma: Tensor | None, beta: Tensor | None) -> tuple[Tensor, Tensor] | None:
     require((gamma is None) == (beta is None), "gamma and beta must be given together")
     return (gamma, beta) if gamma and beta else None
 
 
-def _trailing_axes(x: MLOperand, first: int) -> list[int]:
-    return list(range(axis_of(x, first), len(x.shape)))
+def _trailing_axes(x: Tensor, first: int) -> list[int]:
+    return list(range(x.axis(first), x.rank))
 
 
-def _over_axes(b: Scope, parameter: MLOperand, x: MLOperand, axes: Ints) -> MLOperand:
+def _over_axes(parameter: Tensor, x: Tensor, axes: Ints) -> Tensor:
     """A parameter that broadcasts to `x`. A vector may run through all the normalised axes."""
     sizes = x.shape[axes[0] :]
     if parameter.shape == (math.prod(sizes),):
-        return b.reshaped(parameter, sizes)
+        return parameter.reshape(sizes)
     require_broadcast(parameter, x)
     return parameter
 
 
 @kind("BatchNormInference")
 def batch_norm_inference(
-    b: Scope,
-    src: MLOperand,
-    gamma: MLOperand,
-    beta: MLOperand,
-    mean: MLOperand,
-    variance: MLOperand,
+    scope: Scope,
+    src: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    mean: Tensor,
+    variance: Tensor,
     *,
     epsilon: float,
     data_format: DataFormat = "NXC",
-) -> MLOperand:
+) -> Tensor:
     axis = channel_axis(src, data_format)
-    return b.batch_normalization(
-        src, mean, variance, scale=gamma, bias=beta, axis=axis, epsilon=epsilon
+    return src.apply(
+        "batch_normalization", mean, variance, scale=gamma, bias=beta, axis=axis, epsilon=epsilon
     )
 
 
 @kind("BatchNormForwardTraining")
 def batch_norm_training(
-    b: Scope,
-    src: MLOperand,
-    mean: MLOperand,
-    variance: MLOperand,
-    gamma: MLOperand | None = None,
-    beta: MLOperand | None = None,
+    scope: Scope,
+    src: Tensor,
+    mean: Tensor,
+    variance: Tensor,
+    gamma: Tensor | None = None,
+    beta: Tensor | None = None,
     *,
     epsilon: float,
     momentum: float = 0.5,
     data_format: DataFormat = "NXC",
-) -> list[MLOperand]:
+) -> list[Tensor]:
     axis = channel_axis(src, data_format)
-    batch = _moments(b, src, [other for other in range(len(src.shape)) if other != axis])
+    batch = moments(src, [other for other in range(src.rank) if other != axis], keep=False)
     scale, bias = _affine(gamma, beta) or (None, None)
-    dst = b.batch_normalization(
-        src, batch[0], batch[1], scale=scale, bias=bias, axis=axis, epsilon=epsilon
+    dst = src.apply(
+        "batch_normalization", *batch, scale=scale, bias=bias, axis=axis, epsilon=epsilon
     )
     running = [
-        b.add(b.linear(b.along(old, 0, new), alpha=momentum), b.linear(new, alpha=1 - momentum))
+        per_position(old, 0, new) * momentum + new * (1 - momentum)
         for old, new in zip((mean, variance), batch, strict=True)
     ]
     return [dst, *running, *batch]
@@ -79,38 +72,38 @@ def batch_norm_training(
 
 @kind("LayerNorm")
 def layer_norm(
-    b: Scope,
-    src: MLOperand,
-    gamma: MLOperand | None = None,
-    beta: MLOperand | None = None,
+    scope: Scope,
+    src: Tensor,
+    gamma: Tensor | None = None,
+    beta: Tensor | None = None,
     *,
     keep_stats: bool = True,
     begin_norm_axis: int = -1,
     use_affine: bool = True,
     epsilon: float = 1e-5,
-) -> list[MLOperand]:
+) -> list[Tensor]:
     axes = _trailing_axes(src, begin_norm_axis)
-    dst = b.layer_normalization(src, axes=axes, epsilon=epsilon)
+    dst = src.apply("layer_normalization", axes=axes, epsilon=epsilon)
     if use_affine and (affine := _affine(gamma, beta)):
-        scale, bias = (_over_axes(b, parameter, src, axes) for parameter in affine)
-        dst = b.add(b.mul(dst, scale), bias)
-    return [dst, *_moments(b, src, axes)] if keep_stats else [dst]
+        scale, bias = (_over_axes(parameter, src, axes) for parameter in affine)
+        dst = dst * scale + bias
+    return [dst, *moments(src, axes, keep=False)] if keep_stats else [dst]
 
 
 @kind("GroupNorm")
 def group_norm(
-    b: Scope,
-    src: MLOperand,
-    gamma: MLOperand | None = None,
-    beta: MLOperand | None = None,
+    scope: Scope,
+    src: Tensor,
+    gamma: Tensor | None = None,
+    beta: Tensor | None = None,
     *,
     groups: int,
     keep_stats: bool = True,
     use_affine: bool = True,
     epsilon: float = 1e-5,
     data_format: DataFormat = "NXC",
-) -> list[MLOperand]:
-    require(len(src.shape) >= 2, "src must have a batch axis and a channel axis")
+) -> list[Tensor]:
+    require(src.rank >= 2, "src must have a batch axis and a channel axis")
     axis = channel_axis(src, data_format)
     channels = src.shape[axis]
     require(
@@ -118,24 +111,23 @@ def group_norm(
         f"groups must divide the {channels} channels; found {groups}",
     )
     before, after = math.prod(src.shape[1:axis]), math.prod(src.shape[axis + 1 :])
-    grouped = b.reshape(src, [src.shape[0], before, groups, channels // groups * after])
-    dst = b.reshape(b.layer_normalization(grouped, axes=[1, 3], epsilon=epsilon), src.shape)
+    grouped = src.reshape([src.shape[0], before, groups, channels // groups * after])
+    dst = grouped.apply("layer_normalization", axes=[1, 3], epsilon=epsilon).reshape(src.shape)
     if use_affine and (affine := _affine(gamma, beta)):
-        scale, bias = (b.along(parameter, axis, src) for parameter in affine)
-        dst = b.add(b.mul(dst, scale), bias)
-    return [dst, *_moments(b, grouped, [1, 3])] if keep_stats else [dst]
+        scale, bias = (per_position(parameter, axis, src) for parameter in affine)
+        dst = dst * scale + bias
+    return [dst, *moments(grouped, [1, 3], keep=False)] if keep_stats else [dst]
 
 
 @kind("RMSNorm")
 def rms_norm(
-    b: Scope,
-    src: MLOperand,
-    gamma: MLOperand | None = None,
+    scope: Scope,
+    src: Tensor,
+    gamma: Tensor | None = None,
     *,
     begin_norm_axis: int = -1,
     epsilon: float = 1e-5,
-) -> MLOperand:
+) -> Tensor:
     axes = _trailing_axes(src, begin_norm_axis)
-    mean_square = b.reduce_mean(b.mul(src, src), axes=axes, keep_dimensions=True)
-    dst = b.div(src, b.sqrt(b.add(mean_square, b.scalar(epsilon))))
-    return b.mul(dst, _over_axes(b, gamma, src, axes)) if gamma else dst
+    dst = rms_normalized(src, axes, epsilon)
+    return dst * _over_axes(gamma, src, axes) if gamma else dst

@@ -10,75 +10,79 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .._operand import MLOperand
+from .._importing.data_types import value_range
+from .._importing.tensor import Tensor
 from ._kinds import Floats, Ints, kind
-from ._scope import Scope, axis_of, require
+from ._scope import Scope, as_float32, per_position, require
 
 QuantizationType: TypeAlias = Literal["per_tensor", "per_channel", "per_group"]
-Formula: TypeAlias = Callable[[Scope, MLOperand, MLOperand, MLOperand], MLOperand]
+Formula: TypeAlias = Callable[[Scope, Tensor, Tensor, Tensor], Tensor]
 
 
-def _quantize(b: Scope, x: MLOperand, scale: MLOperand, zero: MLOperand) -> MLOperand:
-    require(b.result_type in ("int8", "uint8"), "dst must be s8 or u8")
-    levels = b.round_even(b.add(b.div(x, scale), zero))
-    limits = np.iinfo(b.result_type)
-    return b.cast(b.clamp(levels, min_value=limits.min, max_value=limits.max), b.result_type)
+def _quantize(scope: Scope, x: Tensor, scale: Tensor, zero: Tensor) -> Tensor:
+    require(scope.result_type in ("int8", "uint8"), "dst must be s8 or u8")
+    levels = (x / scale + zero).apply("round_even")
+    return levels.clamp(*value_range(np.dtype(scope.result_type))).cast(scope.result_type)
 
 
-def _dequantize(b: Scope, x: MLOperand, scale: MLOperand, zero: MLOperand) -> MLOperand:
-    return b.mul(b.sub(x, zero), scale)
+def _dequantize(scope: Scope, x: Tensor, scale: Tensor, zero: Tensor) -> Tensor:
+    return (x - zero) * scale
 
 
-def _per_group(b: Scope, parameter: MLOperand, src: MLOperand, group_shape: Ints) -> MLOperand:
+def _per_group(parameter: Tensor, src: Tensor, group_shape: Ints) -> Tensor:
     require(
-        len(group_shape) == len(parameter.shape) == len(src.shape)
+        len(group_shape) == parameter.rank == src.rank
         and tuple(map(math.prod, zip(group_shape, parameter.shape, strict=True))) == src.shape,
         f"group_shape times the shape {list(parameter.shape)} must be {list(src.shape)}",
     )
     for axis, size in enumerate(group_shape):
         if 1 < size < src.shape[axis]:
-            groups = b.div(b.counting(src.shape[axis]), b.scalar(size, "int64"))
-            parameter = b.gather(parameter, groups, axis=axis)
+            parameter = parameter.gather(src.emitter.positions(src.shape[axis]) / size, axis)
     return parameter
 
 
 def _register(name: str, formula: Formula) -> None:
     @kind(f"Dynamic{name}", keeps_types=True)
     def dynamic(
-        b: Scope,
-        src: MLOperand,
-        scales: MLOperand,
-        zps: MLOperand | None = None,
+        scope: Scope,
+        src: Tensor,
+        scales: Tensor,
+        zps: Tensor | None = None,
         *,
         qtype: QuantizationType = "per_tensor",
         axis: int = 1,
         group_shape: Ints = (),
-    ) -> MLOperand:
-        def spread(parameter: MLOperand) -> MLOperand:
-            parameter = b.floats(parameter)
-            count = math.prod(parameter.shape)
+    ) -> Tensor:
+        def spread(parameter: Tensor) -> Tensor:
+            parameter = as_float32(parameter)
+            count = parameter.size
             if count == 1:
-                return b.reshaped(parameter, [])
+                return parameter.reshape([])
             require(qtype != "per_tensor", f"per_tensor takes one scale and zp; found {count}")
             if qtype == "per_channel":
-                return b.along(parameter, axis_of(src, axis), src)
-            return _per_group(b, parameter, src, group_shape)
+                return per_position(parameter, src.axis(axis), src)
+            return _per_group(parameter, src, group_shape)
 
-        return formula(b, b.floats(src), spread(scales), spread(zps or b.scalar(0)))
+        return formula(
+            scope,
+            as_float32(src),
+            spread(scales),
+            spread(zps or scope.emitter.constant(0, "float32")),
+        )
 
     @kind(name, keeps_types=True)
     def static(
-        b: Scope,
-        src: MLOperand,
+        scope: Scope,
+        src: Tensor,
         *,
         scales: Floats,
         zps: Ints = (),
         qtype: Literal["per_tensor", "per_channel"] = "per_tensor",
         axis: int = 1,
-    ) -> MLOperand:
+    ) -> Tensor:
         require(len(scales) > 0, "scales must not be empty")
-        scale, zero = (b.builder.constant(np.array(v, np.float64)) for v in (scales, zps or [0]))
-        return dynamic(b, src, scale, zero, qtype=qtype, axis=axis)
+        scale, zero = (scope.emitter.constant(v, "float32") for v in (scales, zps or [0]))
+        return dynamic(scope, src, scale, zero, qtype=qtype, axis=axis)
 
 
 _register("Quantize", _quantize)

@@ -13,7 +13,7 @@ _UNKNOWN_SIZES = (-1, -(2**63))
 _JSON_NAMES = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
 
 
-class Tensor(NamedTuple):
+class LogicalTensor(NamedTuple):
     id: int
     dtype: str
     # None stands for an unknown rank, or an unknown size.
@@ -32,8 +32,8 @@ class Op(NamedTuple):
     name: str
     kind: str
     attributes: dict[str, object]
-    inputs: list[Tensor]
-    outputs: list[Tensor]
+    inputs: list[LogicalTensor]
+    outputs: list[LogicalTensor]
 
     def __str__(self) -> str:
         return f"op {self.id} ({self.kind})"
@@ -41,7 +41,7 @@ class Op(NamedTuple):
 
 class Graph(NamedTuple):
     ops: list[Op]
-    inputs: list[Tensor]
+    inputs: list[LogicalTensor]
     output_ids: list[int]
 
 
@@ -94,14 +94,16 @@ def _op(value: object, index: int) -> Op:
     return Op(_member(record, "id", int, where), name, kind, attributes, inputs, outputs)
 
 
-def _tensor(value: object, where: str) -> Tensor:
+def _tensor(value: object, where: str) -> LogicalTensor:
     record = _expect(value, dict, where)
     sizes = tuple(_member(record, "shape", list, where))
     for size in sizes:
         if not is_int64(size) or (size < 0 and size not in _UNKNOWN_SIZES):
             raise TypeError(f'"shape" of {where} must list sizes; found {reprlib.repr(size)}')
     shape = None if sizes == _UNKNOWN_RANK else tuple(None if n < 0 else n for n in sizes)
-    return Tensor(_member(record, "id", int, where), _member(record, "dtype", str, where), shape)
+    return LogicalTensor(
+        _member(record, "id", int, where), _member(record, "dtype", str, where), shape
+    )
 
 
 def _producers(ops: list[Op]) -> dict[int, int]:
@@ -116,8 +118,8 @@ def _producers(ops: list[Op]) -> dict[int, int]:
     return producers
 
 
-def _inputs(ops: list[Op], producers: dict[int, int]) -> list[Tensor]:
-    inputs: dict[int, Tensor] = {}
+def _inputs(ops: list[Op], producers: dict[int, int]) -> list[LogicalTensor]:
+    inputs: dict[int, LogicalTensor] = {}
     for tensor in (tensor for op in ops for tensor in op.inputs if tensor.id not in producers):
         inputs.setdefault(tensor.id, tensor)
     return list(inputs.values())

@@ -1,62 +1,29 @@
-"""What convolutions and pools share: the layout of images, and how a window moves over them."""
+"""The attributes that convolutions and pools share: the layout of images, and their windows."""
 
 import reprlib
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Literal, TypeAlias
 
-from .._operand import MLOperand
+from .._importing.tensor import Tensor
+from .._importing.windows import Window, channels_first, channels_last
 from ._kinds import DataFormat, Ints
-from ._scope import Scope, require
+from ._scope import require
 
 AutoPad: TypeAlias = Literal["None", "SAME_UPPER", "SAME_LOWER", "VALID"]
 
 
-class Window(NamedTuple):
-    """Along one axis. The default leaves the axis as it is."""
-
-    size: int = 1
-    stride: int = 1
-    dilation: int = 1
-    before: int = 0
-    after: int = 0
-
-    @property
-    def span(self) -> int:
-        return (self.size - 1) * self.dilation + 1
-
-    def room(self, length: int) -> int:
-        """How far the window can move over an axis of this length."""
-        room = length + self.before + self.after - self.span
-        require(room >= 0, f"a window that spans {self.span} does not fit the padded src")
-        return room
+def spatial_rank(src: Tensor) -> int:
+    require(3 <= src.rank <= 5, f"src must have 3 to 5 axes; found {list(src.shape)}")
+    return src.rank - 2
 
 
-class WindowOptions(TypedDict):
-    padding: list[int]
-    strides: list[int]
-    dilations: list[int]
+def as_image(src: Tensor, data_format: DataFormat) -> Tensor:
+    """With its channels first."""
+    spatial_rank(src)
+    return src if data_format == "NCX" else channels_first(src)
 
 
-def options_2d(height: Window, width: Window) -> WindowOptions:
-    return {
-        "padding": [height.before, height.after, width.before, width.after],
-        "strides": [height.stride, width.stride],
-        "dilations": [height.dilation, width.dilation],
-    }
-
-
-def spatial_rank(src: MLOperand) -> int:
-    require(3 <= len(src.shape) <= 5, f"src must have 3 to 5 axes; found {list(src.shape)}")
-    return len(src.shape) - 2
-
-
-def channels_first(b: Scope, src: MLOperand, data_format: DataFormat) -> MLOperand:
-    rank = spatial_rank(src)
-    return src if data_format == "NCX" else b.permuted(src, [0, rank + 1, *range(1, rank + 1)])
-
-
-def in_format(b: Scope, image: MLOperand, data_format: DataFormat) -> MLOperand:
-    """Undoes `channels_first`."""
-    return image if data_format == "NCX" else b.permuted(image, [0, *range(2, len(image.shape)), 1])
+def in_format(image: Tensor, data_format: DataFormat) -> Tensor:
+    return image if data_format == "NCX" else channels_last(image)
 
 
 def per_axis(name: str, values: Ints, rank: int, least: int) -> Ints:
@@ -71,7 +38,7 @@ def per_axis(name: str, values: Ints, rank: int, least: int) -> Ints:
 
 
 def windows_over(
-    image: MLOperand,
+    image: Tensor,
     kernel: Ints,
     strides: Ints,
     dilations: Ints,
@@ -94,9 +61,8 @@ def windows_over(
     )
 
     def keeping_size(window: Window, length: int) -> Window:
-        last_step = window.stride if transposed else (length - 1) % window.stride + 1
-        total = max(window.span - last_step, 0)
-        before = total // 2 if auto_pad == "SAME_UPPER" else total - total // 2
-        return window._replace(before=before, after=total - before)
+        if transposed:
+            return window.padded_by(window.span - window.stride, auto_pad == "SAME_UPPER")
+        return window.padded_to_keep(length, auto_pad == "SAME_UPPER")
 
     return list(map(keeping_size, windows, lengths) if auto_pad.startswith("SAME") else windows)

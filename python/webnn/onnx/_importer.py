@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 import onnx
 
 from .._errors import NotSupportedError
+from .._importing.data_types import UnsupportedError, webnn_type
+from .._importing.tensor import Emitter, Tensor
 from . import _schemas
+from ._data_types import numpy_type
 from ._operators import CONVERTERS, DATA_DEPENDENT
-from ._registry import Node, require
+from ._registry import Memo, Node, require
 from ._schedule import schedule
-from ._tensor import Emitter, Tensor, UnsupportedError, numpy_type, webnn_type
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -77,6 +79,7 @@ def _bind_attributes(node: onnx.NodeProto, scope: _Scope) -> onnx.NodeProto:
 class Importer:
     def __init__(self, builder: MLGraphBuilder, model: onnx.ModelProto, weights: Weights) -> None:
         self._emitter = Emitter(builder)
+        self._memo = Memo()
         self._model = model
         self._weights = weights
         self._functions = {
@@ -97,18 +100,12 @@ class Importer:
             elif port.name not in initialized:
                 self._refusals[f"input {port.name!r}: WebNN's inputs are tensors"] = None
                 scope.values[port.name] = _Unavailable()
-        # WebNN wants each output to be the result of an operator.
-        taken = {id(value) for value in scope.values.values()}
         outputs = {}
         for port, value in zip(graph.output, self._run_graph(graph, scope), strict=True):
             try:
                 if isinstance(value, Tensor):
                     self._emitter.label = port.name
-                    needs_copy = value.is_known or id(value) in taken
-                    outputs[port.name] = (
-                        value.apply("identity") if needs_copy else value
-                    ).operand()
-                    taken.add(id(value))
+                    outputs[port.name] = self._emitter.output(value)
                 else:
                     require(isinstance(value, _Unavailable), "WebNN's outputs are tensors")
             except UnsupportedError as reason:
@@ -207,7 +204,7 @@ class Importer:
             uses = [readers.get(name, ()) for name in node.output]
             attributes = {each.name: self._attribute_value(each) for each in node.attribute}
             results: Outputs = converter(
-                Node(self._emitter, node.op_type, opset, uses), inputs, attributes
+                Node(self._emitter, self._memo, node.op_type, opset, uses), inputs, attributes
             )
             return results
         if schema and not is_branch:

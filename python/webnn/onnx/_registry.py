@@ -8,20 +8,20 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-import numpy as np
-
+from .._importing.data_types import UnsupportedError
+from .._importing.tensor import Tensor
 from .._names import snake_case
-from ._tensor import Tensor, UnsupportedError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     import onnx
 
-    from ._tensor import DType, Emitter
+    from .._importing.data_types import DType
+    from .._importing.tensor import Emitter
 
 # A list is one of ONNX's sequences; a tuple is several outputs.
 Value: TypeAlias = Tensor | list[Tensor]
@@ -30,8 +30,19 @@ _Function = TypeVar("_Function", bound=Callable[..., Value | Outputs])
 
 
 @dataclass
+class Memo:
+    """What converters leave for those of later nodes."""
+
+    # Weights that several nodes share are unpacked once.
+    unpacked: dict[tuple[object, ...], Tensor] = field(default_factory=dict)
+    # The input, axes and keepdims of each ReduceSum, for a Log of it to start from.
+    summands: dict[Tensor, tuple[Tensor, Sequence[int], bool]] = field(default_factory=dict)
+
+
+@dataclass
 class Node:
     emitter: Emitter
+    memo: Memo
     op_type: str
     opset: int
     # For each output, the nodes that read it. None stands for the graph's caller.
@@ -44,7 +55,7 @@ class Node:
         return self.emitter.constant(value, dtype)
 
     def positions(self, count: int, dtype: DType | str = "int32") -> Tensor:
-        return self.constant(np.arange(count), dtype)
+        return self.emitter.positions(count, dtype)
 
     def filled(self, shape: Sequence[int], value: object, dtype: DType | str) -> Tensor:
         return self.constant(value, dtype).expand(shape)

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 import onnx
 from onnx import defs, helper
 
+from .._importing.data_types import UnsupportedError
+from .._importing.tensor import Tensor
+from ._data_types import numpy_type
 from ._registry import require
-from ._tensor import Tensor, UnsupportedError, numpy_type
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from .._importing.data_types import DType
     from ._registry import Value
-    from ._tensor import DType
 
 _OLDEST_OPSET = 7
 

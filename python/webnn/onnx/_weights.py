@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from ._tensor import numpy_type
+from ._data_types import numpy_type
 
 if TYPE_CHECKING:
     from .._arrays import Array

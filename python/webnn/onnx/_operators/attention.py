@@ -7,8 +7,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..._importing.tensor import Tensor, concat
+from .._data_types import numpy_type
 from .._registry import Node, Outputs, converts
-from .._tensor import Tensor, concat, numpy_type
 
 
 def split_heads(x: Tensor, heads: int) -> Tensor:
@@ -73,7 +74,7 @@ def attend(
 ) -> Stages:
     _, heads, _, head_size = query.shape
     scale = head_size**-0.5 if scale is None else scale
-    key = _repeat_heads(key, heads).swap_last_axes()
+    key = _repeat_heads(key, heads).swap_axes(-2, -1)
     if query.dtype == "float16":
         # Unscaled products can overflow.
         products = (query * math.sqrt(scale)) @ (key * math.sqrt(scale))

@@ -6,8 +6,9 @@ import math
 
 import numpy as np
 
+from ..._importing.tensor import Tensor
+from .._data_types import numpy_type
 from .._registry import Node, converts
-from .._tensor import Tensor, numpy_type
 
 
 @converts("Constant")

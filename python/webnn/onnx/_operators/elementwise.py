@@ -7,9 +7,11 @@ import math
 
 import numpy as np
 
+from ..._importing.formulas import gelu_by_tanh
+from ..._importing.tensor import Tensor
 from ..._names import snake_case
+from .._data_types import numpy_type
 from .._registry import MICROSOFT, Node, Outputs, Value, converts, require
-from .._tensor import Tensor, numpy_type
 
 _RENAMED = {
     "And": "logical_and",
@@ -126,7 +128,7 @@ def clip(
     if (low or high) and all(bound.is_known for bound in (low, high) if bound):
         least, greatest = (bound.item("bound") if bound else None for bound in (low, high))
         if least is None or greatest is None or least <= greatest:
-            return x.apply("clamp", min_value=least, max_value=greatest)
+            return x.clamp(least, greatest)
     x = x.apply("max", low.reshape([])) if low else x
     return x.apply("min", high.reshape([])) if high else x
 
@@ -163,9 +165,7 @@ def prelu(node: Node, x: Tensor, slope: Tensor) -> Tensor:
 def gelu(node: Node, x: Tensor, *, approximate: str = "none") -> Tensor:
     if approximate == "none":
         return x.apply("gelu")
-    wide = x.widened()
-    inner = (wide + wide.binary("pow", 3) * 0.044715) * math.sqrt(2 / math.pi)
-    return (wide * 0.5 * (inner.apply("tanh") + 1)).cast(x.dtype)
+    return gelu_by_tanh(x.widened()).cast(x.dtype)
 
 
 @converts("Swish")

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from ..._importing import windows
+from ..._importing.formulas import matrix_product
+from ..._importing.tensor import Tensor, concat
 from .._registry import CONVERTERS, MICROSOFT, Node, Outputs, converts, require
-from .._tensor import Tensor, concat
 from .convolution import conv
 from .elementwise import gelu, swish
 from .normalization import normalize_layer, rms_normalization
-from .products import gemm, matmul
+from .products import gemm
 from .quantization import centred, dequantize, dynamic_quantize, quantize
 
 # Any opset from that of the present Softmax on would do.
@@ -26,7 +29,7 @@ def _standard(
 ) -> Tensor:
     """The result of one of ONNX's own operators."""
     require(("", op_type) in CONVERTERS, f"the fused {op_type} is not supported")
-    inner = Node(node.emitter, op_type, opset, node.readers)
+    inner = replace(node, op_type=op_type, opset=opset)
     (result,) = CONVERTERS["", op_type](inner, inputs, attributes)
     assert isinstance(result, Tensor)
     return result
@@ -109,12 +112,11 @@ def fused_matmul(
     trans_batch_a: int = 0,
     trans_batch_b: int = 0,
 ) -> Tensor:
-    def arranged(x: Tensor, batch_is_inside: int, is_transposed: int) -> Tensor:
-        x = x.transpose(*range(1, x.rank - 1), 0, x.rank - 1) if batch_is_inside else x
-        return x.swap_last_axes() if is_transposed and x.rank > 1 else x
+    def arranged(x: Tensor, batch_is_inside: int) -> Tensor:
+        return x.transpose(*range(1, x.rank - 1), 0, x.rank - 1) if batch_is_inside else x
 
-    left, right = arranged(a, trans_batch_a, trans_a), arranged(b, trans_batch_b, trans_b)
-    return matmul(node, left, right).scaled(alpha)
+    left, right = arranged(a, trans_batch_a), arranged(b, trans_batch_b)
+    return matrix_product(left, right, bool(trans_a), bool(trans_b)).scaled(alpha)
 
 
 @converts("FusedGemm", domain=MICROSOFT)
@@ -162,7 +164,7 @@ def matmul_integer_to_float(
     b_zero: Tensor | None = None,
     bias: Tensor | None = None,
 ) -> Tensor:
-    product = matmul(node, centred(node, a, a_zero, -2), centred(node, b, b_zero, -1))
+    product = matrix_product(centred(node, a, a_zero, -2), centred(node, b, b_zero, -1))
     scale = a_scale.widened() * b_scale.widened()
     return (product.cast("int32").cast("float32") * scale).cast(a_scale.dtype).plus(bias)
 
@@ -224,10 +226,10 @@ def quantized_operator(
     end = 6 if op_type in ("Add", "Mul") else 3
     operands = _dequantize_triples(node, inputs[:end])
     if channels_last:
-        operands = [operands[0].transpose(0, first.rank - 1, *range(1, first.rank - 1))]
+        operands = [windows.channels_first(operands[0])]
     y = _standard(node, op_type, operands, **attributes)
     if channels_last:
-        y = y.transpose(0, *range(2, y.rank), 1)
+        y = windows.channels_last(y)
     return quantize(node, y, inputs[end], inputs[end + 1] if inputs[end + 1 :] else first.like(0))
 
 

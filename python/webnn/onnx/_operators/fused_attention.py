@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..._importing.data_types import UnsupportedError
+from ..._importing.tensor import Tensor, concat
 from .._registry import MICROSOFT, Node, Outputs, converts, require
-from .._tensor import Tensor, UnsupportedError, concat
 from .attention import (
     after_past,
     attend,

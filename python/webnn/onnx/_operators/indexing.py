@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from .._folding import value_range
+from ..._importing.data_types import value_range
+from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Outputs, converts, require
-from .._tensor import Tensor, concat
 
 # These are converted only where the input that decides their shape is known.
 DATA_DEPENDENT = ("NonZero", "Compress")

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Outputs, converts, integers
-from .._tensor import Tensor, concat
 
 
 @converts("Reshape")

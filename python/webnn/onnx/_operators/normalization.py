@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
+from ..._importing.formulas import log_softmax, moments, rms_normalized
+from ..._importing.tensor import Tensor
 from .._registry import Node, Outputs, converts, require
-from .._tensor import Tensor
 from .layout import flatten
 
 
@@ -21,17 +21,10 @@ def softmax(node: Node, x: Tensor, *, axis: int | None = None) -> Tensor:
         first = rows.apply("arg_max", axis, keep_dimensions=True)
         result = first.equals(node.positions(rows.shape[axis]).along(axis, rows.rank))
     elif node.op_type == "LogSoftmax":
-        shifted = rows.widened() - rows.widened().reduce("max", [axis])
-        result = shifted - shifted.apply("exp").reduce("log_sum", [axis])
+        result = log_softmax(rows.widened(), axis)
     else:
         result = rows.apply("softmax", axis)
     return result.cast(x.dtype).reshape(x.shape)
-
-
-def _moments(x: Tensor, axes: Sequence[int]) -> tuple[Tensor, Tensor]:
-    wide = x.widened()
-    mean = wide.reduce("mean", axes)
-    return mean, (wide - mean).binary("pow", 2).reduce("mean", axes)
 
 
 @converts("BatchNormalization")
@@ -52,7 +45,7 @@ def batch_normalization(
     rows = x.reshape([x.shape[0], -1]) if not spatial or x.rank == 1 else x
     used, running = [mean, variance], []
     if training_mode:
-        used = [each.reshape([-1]) for each in _moments(rows, [0, *range(2, rows.rank)])]
+        used = list(moments(rows.widened(), [0, *range(2, rows.rank)], keep=False))
         for old, new in zip((mean, variance), used, strict=True):
             running.append(old * momentum + new.cast(old.dtype) * (1 - momentum))
     if any(each.dtype != x.dtype for each in (*used, scale, bias)):
@@ -108,7 +101,7 @@ def layer_normalization(
     if not (node.wants(1) or node.wants(2)):
         return (y,)
     require(stash_type == 1, "its statistics must be float32")
-    mean, variance = _moments(x, axes)
+    mean, variance = moments(x.widened(), axes)
     return y, mean, (variance + epsilon).apply("sqrt").apply("reciprocal")
 
 
@@ -131,9 +124,8 @@ def rms_normalization(
     epsilon: float = 1e-5,
     stash_type: int = 1,
 ) -> Tensor:
-    wide = x.widened()
-    mean_square = wide.binary("pow", 2).reduce("mean", range(x.axis(axis), x.rank))
-    return (wide / (mean_square + epsilon).apply("sqrt")).cast(scale.dtype) * scale
+    y = rms_normalized(x.widened(), range(x.axis(axis), x.rank), epsilon)
+    return y.cast(scale.dtype) * scale
 
 
 @converts("LpNormalization")

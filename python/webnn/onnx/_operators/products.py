@@ -7,25 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..._importing.formulas import matrix_product
+from ..._importing.tensor import Tensor
 from .._registry import Node, converts, require
-from .._tensor import Tensor
-
-_MOST_INTEGER_PRODUCTS = 1 << 24
 
 
 @converts("MatMul")
 def matmul(node: Node, a: Tensor, b: Tensor) -> Tensor:
-    left = a.unsqueeze(0) if a.rank == 1 else a
-    right = b.unsqueeze(1) if b.rank == 1 else b
-    if a.dtype.kind in "iu":
-        batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
-        count = math.prod([*batch, *left.shape[-2:], right.shape[-1]])
-        require(count <= _MOST_INTEGER_PRODUCTS, "WebNN's matmul does not take integers")
-        product = (left.unsqueeze(-1) * right.unsqueeze(-3)).reduce("sum", [-2], keep=False)
-    else:
-        product = left @ right
-    *batches, rows, columns = product.shape
-    return product.reshape(batches + [rows] * (a.rank > 1) + [columns] * (b.rank > 1))
+    return matrix_product(a, b)
 
 
 @converts("Gemm")
@@ -45,9 +34,8 @@ def gemm(
         transposes = {"a_transpose": bool(trans_a), "b_transpose": bool(trans_b)}
         return a.apply("gemm", b, c=c, alpha=alpha, beta=beta, **transposes)
     require(a.is_float or alpha % 1 == beta % 1 == 0, "integers cannot be scaled by fractions")
-    a = a.swap_last_axes() if trans_a and a.rank > 1 else a
-    b = b.swap_last_axes() if trans_b and b.rank > 1 else b
-    return matmul(node, a, b).scaled(alpha).plus(c.scaled(beta) if c else None)
+    product = matrix_product(a, b, bool(trans_a), bool(trans_b))
+    return product.scaled(alpha).plus(c and c.scaled(beta))
 
 
 class _Term:
@@ -86,7 +74,7 @@ class _Term:
         return _Term(self.tensor.expand([sizes[letter] for letter in self.letters]), self.letters)
 
 
-def _contract(node: Node, a: _Term, b: _Term, needed: set[str]) -> _Term:
+def _contract(a: _Term, b: _Term, needed: set[str]) -> _Term:
     a, b = a.summed(needed | set(b.letters)), b.summed(needed | set(a.letters))
     shared = [letter for letter in a.letters if letter in b.letters]
     sizes = a.sizes | b.sizes | {each: max(a.sizes[each], b.sizes[each]) for each in shared}
@@ -96,7 +84,7 @@ def _contract(node: Node, a: _Term, b: _Term, needed: set[str]) -> _Term:
     left = a.broadcast(sizes).arranged(batch, rows, inner)
     right = b.broadcast(sizes).arranged(batch, inner, columns)
     letters = batch + rows + columns
-    return _Term(matmul(node, left, right).reshape(sizes[letter] for letter in letters), letters)
+    return _Term(matrix_product(left, right).reshape(sizes[letter] for letter in letters), letters)
 
 
 def _letters(subscripts: str, rank: int) -> list[str]:
@@ -121,5 +109,5 @@ def einsum(node: Node, *operands: Tensor, equation: str) -> Tensor:
     result = terms.pop(0)
     while terms:
         term = terms.pop(0)
-        result = _contract(node, result, term, set(output).union(*(t.letters for t in terms)))
+        result = _contract(result, term, set(output).union(*(t.letters for t in terms)))
     return result.summed(set(output)).arranged(*([letter] for letter in output))

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import onnx
 
+from ..._importing.formulas import matrix_product
+from ..._importing.tensor import Tensor
+from .._data_types import numpy_type
 from .._registry import MICROSOFT, Node, converts, require
-from .._tensor import Tensor, numpy_type
 from .._weights import unpack_nibbles
 from .convolution import conv
-from .products import matmul
 
 # So many products of two 8-bit differences add up to less than 2^24, which float32 holds exactly.
 _EXACT_TERMS = 256
@@ -102,7 +103,7 @@ def dynamic_quantize(node: Node, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     # backends know the formula without the guard.
     if not _only_feeds_products(node):
         scale = scale.equals(0).choose(1, scale)
-    zero = (0 - least / scale).apply("clamp", min_value=0, max_value=255)
+    zero = (0 - least / scale).clamp(0, 255)
     zero_point = zero.apply("round_even").cast("uint8")
     return quantize(node, x, scale, zero_point), scale, zero_point
 
@@ -141,7 +142,7 @@ def matmul_integer(
     def part(start: int, stop: int) -> Tensor:
         left = centred(node, a.part(-1, start, stop), a_zero, -2)
         right = centred(node, b.part(max(b.rank - 2, 0), start, stop), b_zero, -1)
-        return matmul(node, left, right)
+        return matrix_product(left, right)
 
     return _integer_sum(node, a.shape[-1], _EXACT_TERMS, part)
 
@@ -182,7 +183,7 @@ def quantized_matmul(
 ) -> Tensor:
     left = dequantize(node, a, a_scale.widened(), a_zero, axis=-2)
     right = dequantize(node, b, b_scale.widened(), b_zero, axis=-1)
-    return quantize(node, matmul(node, left, right), y_scale.widened(), y_zero, axis=-2)
+    return quantize(node, matrix_product(left, right), y_scale.widened(), y_zero, axis=-2)
 
 
 @converts("QLinearConv")
@@ -209,7 +210,7 @@ def quantized_conv(
     return quantize(node, y, y_scale, y_zero)
 
 
-def _unpacked(packed: Tensor, bits: int, rows: int, shape: list[int]) -> Tensor:
+def _unpacked(node: Node, packed: Tensor, bits: int, rows: int, shape: list[int]) -> Tensor:
     """Bytes as their elements, less the spare ones at the end of each row."""
     require(bits in (4, 8), f"WebNN has no {bits}-bit type")
 
@@ -220,14 +221,14 @@ def _unpacked(packed: Tensor, bits: int, rows: int, shape: list[int]) -> Tensor:
 
     dtype = _UINT4 if bits == 4 else packed.dtype
     elements = Tensor(packed.emitter, dtype, tuple(shape), read=read)
-    return packed.emitter.unpacked.setdefault((packed, bits, *shape), elements)
+    return node.memo.unpacked.setdefault((packed, bits, *shape), elements)
 
 
 def _zero_points(
-    packed: Tensor | None, data: Tensor, bits: int, shape: list[int], rows: int
+    node: Node, packed: Tensor | None, data: Tensor, bits: int, shape: list[int], rows: int
 ) -> Tensor:
     if packed:
-        return _unpacked(packed, bits, rows, shape)
+        return _unpacked(node, packed, bits, rows, shape)
     return data.like(np.full(shape, 1 << (bits - 1), np.uint8).view(data.dtype))
 
 
@@ -251,14 +252,14 @@ def matmul_n_bits(
         is_in_order = np.array_equal(group_indices.array("g_idx")[:k], np.arange(k) // block_size)
         require(is_in_order, "WebNN's blocks are runs of neighbours, and g_idx reorders them")
     blocks = -(-k // block_size)
-    data = _unpacked(packed, bits, n, [n, blocks, block_size])
+    data = _unpacked(node, packed, bits, n, [n, blocks, block_size])
     scales = scales.reshape([n, blocks, 1])
     if zero_points and zero_points.is_float:
         weights = dequantize(node, data, scales) - zero_points.reshape(scales.shape) * scales
     else:
-        zeros = _zero_points(zero_points, data, bits, [n, blocks, 1], n)
+        zeros = _zero_points(node, zero_points, data, bits, [n, blocks, 1], n)
         weights = dequantize(node, data, scales, zeros)
-    return matmul(node, a, weights.reshape([n, -1]).part(1, 0, k).transpose(1, 0)).plus(bias)
+    return matrix_product(a, weights.reshape([n, -1]).part(1, 0, k), transpose_b=True).plus(bias)
 
 
 @converts("GatherBlockQuantized", domain=MICROSOFT)
@@ -276,7 +277,7 @@ def gather_block_quantized(
 ) -> Tensor:
     if data.dtype == np.uint8:
         rows = math.prod(data.shape[:-1])
-        data = _unpacked(data, bits, rows, [*data.shape[:-1], data.shape[-1] * 8 // bits])
-        zero_points = _zero_points(zero_points, data, bits, list(scales.shape), rows)
+        data = _unpacked(node, data, bits, rows, [*data.shape[:-1], data.shape[-1] * 8 // bits])
+        zero_points = _zero_points(node, zero_points, data, bits, list(scales.shape), rows)
     table = dequantize(node, data, scales, zero_points, axis=quantize_axis, block_size=block_size)
     return table.gather(indices, gather_axis)

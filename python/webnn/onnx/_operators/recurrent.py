@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Outputs, converts, require
-from .._tensor import Tensor, concat
 
 _DIRECTIONS = {"forward": "forward", "reverse": "backward", "bidirectional": "both"}
 _DEFAULT_ACTIVATIONS = {
@@ -43,7 +43,7 @@ def _unroll(
     """An RNN, or an LSTM with peepholes, with its results in the order of WebNN's `lstm`."""
     steps, batch, _ = x.shape
     sides, _, size = recurrence.shape
-    projected = x.unsqueeze(1) @ weight.swap_last_axes()
+    projected = x.unsqueeze(1) @ weight.swap_axes(-2, -1)
     for bias in filter(None, (options["bias"], options["recurrent_bias"])):
         projected = projected + bias.unsqueeze(1)
     zeros = node.filled([sides, batch, size], 0, x.dtype)
@@ -52,7 +52,7 @@ def _unroll(
     results = []
     for side in range(sides):
         states = [state.part(0, side, side + 1) for state in initial]
-        feedback = recurrence.part(0, side, side + 1).swap_last_axes()
+        feedback = recurrence.part(0, side, side + 1).swap_axes(-2, -1)
         is_backward = side or options["direction"] == "backward"
         history = {}
         for step in reversed(range(steps)) if is_backward else range(steps):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from ..._importing.tensor import Tensor, concat
 from ..._names import snake_case
 from .._registry import Node, converts, integers
-from .._tensor import Tensor, concat
 
 
 @converts("ReduceSum", "ReduceMean", "ReduceProd", "ReduceMax", "ReduceMin", "ReduceSumSquare")
@@ -27,16 +27,16 @@ def reduce(
         return x.reduce("sum", axes, bool(keepdims)) / math.prod(x.shape[axis] for axis in axes)
     result = x.reduce(kind, axes, bool(keepdims))
     if kind == "sum":
-        node.emitter.summands[result] = x, axes, bool(keepdims)
+        node.memo.summands[result] = x, axes, bool(keepdims)
     return result
 
 
 @converts("Log")
 def log(node: Node, x: Tensor) -> Tensor:
-    if x not in node.emitter.summands:
+    if x not in node.memo.summands:
         return x.apply("log")
     # As one operator, a sum near 1 is not rounded before its logarithm is taken.
-    summands, axes, keep = node.emitter.summands[x]
+    summands, axes, keep = node.memo.summands[x]
     return summands.reduce("log_sum", axes, keep)
 
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._arrays import Array
+from ..._importing.data_types import UnsupportedError
+from ..._importing.tensor import Tensor
 from .._registry import Node, converts, integers, require
-from .._tensor import Tensor, UnsupportedError
 
 
 @dataclass

@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 import math
 
+from ..._importing.tensor import Tensor
 from .._registry import Node, converts, require
-from .._tensor import Tensor
 
 
 def _reflected(position: Tensor, low: float, high: float) -> Tensor:
@@ -25,7 +25,7 @@ def _taps(
     if padding == "reflection":
         position = _reflected(position, low, high)
     if padding != "zeros":
-        position = position.apply("clamp", min_value=0, max_value=length - 1)
+        position = position.clamp(0, length - 1)
     if is_nearest:
         weighted = [(position.apply("round_even"), position.like(1))]
     else:
@@ -33,7 +33,7 @@ def _taps(
         weighted = [(below, below + 1 - position), (below + 1, position - below)]
     taps = []
     for place, weight in weighted:
-        inside = place.apply("clamp", min_value=0, max_value=length - 1)
+        inside = place.clamp(0, length - 1)
         taps.append((inside.cast("int32"), inside.equals(place).choose(weight, 0)))
     return taps
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Value, converts
-from .._tensor import Tensor, concat
-from .layout import chunk_sizes, squeeze
+from .layout import chunk_sizes
 
 
 @converts("SequenceConstruct", "SequenceEmpty")
@@ -42,7 +42,7 @@ def split_to_sequence(
     if split and split.rank:
         return x.split(axis, split.integers("split"))
     parts = x.split(axis, chunk_sizes(x.shape[axis], split.item("split") if split else 1))
-    return parts if split or keepdims else [squeeze(node, part, axes=[axis]) for part in parts]
+    return parts if split or keepdims else [part.squeeze(axis) for part in parts]
 
 
 @converts("ConcatFromSequence")

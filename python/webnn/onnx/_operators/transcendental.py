@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
+from ..._importing.tensor import Tensor
 from .._registry import Node, converts
-from .._tensor import Tensor
 
 # Past this, x * x + 1 is x * x in float32.
 _LARGE = 1e4

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .data_types import value_range
+
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
@@ -76,12 +78,6 @@ def _scatter_nd(x: Array, indices: Array, updates: Array) -> Array:
 
 def _reduction(reduce: Callable[..., Any]) -> Callable[..., Any]:
     return lambda x, axes, keep_dimensions: reduce(x, axis=tuple(axes), keepdims=keep_dimensions)
-
-
-def value_range(dtype: np.dtype[Any]) -> tuple[float, float]:
-    if dtype.kind in "iu":
-        return np.iinfo(dtype).min, np.iinfo(dtype).max
-    return (False, True) if dtype.kind == "b" else (-math.inf, math.inf)
 
 
 FOLDS: dict[str, Callable[..., Any]] = {

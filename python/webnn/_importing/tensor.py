@@ -1,16 +1,17 @@
-"""The values that converters work on: known at import, or operands of the builder."""
+"""The values that importers work on: known at import, or operands of the builder."""
 
 from __future__ import annotations
 
 import math
+import reprlib
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import onnx
 
 from .. import _arrays
-from ._folding import FOLDS, PREDICATES, work
+from .data_types import DType, UnsupportedError, has_webnn_type, webnn_type
+from .folding import FOLDS, PREDICATES, work
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -19,33 +20,10 @@ if TYPE_CHECKING:
     from .._builder import MLGraphBuilder
     from .._operand import MLOperand
 
-DType: TypeAlias = np.dtype[Any]
-
-_WEBNN_TYPES = {"float32", "float16", "int32", "uint32", "int64", "uint64", "int8", "uint8"}
-_WEBNN_TYPES |= set(_arrays.PACKED)
 # Larger results are left to the builder, so that folding never copies or inflates weights.
 _MOST_FOLDED_ELEMENTS = 4096
-
-
-class UnsupportedError(Exception):
-    """WebNN cannot express the node. The message says why."""
-
-
-def numpy_type(onnx_type: int) -> DType:
-    try:
-        return np.dtype(onnx.helper.tensor_dtype_to_np_dtype(onnx_type))
-    except KeyError:
-        raise TypeError(f"{onnx_type} is not an ONNX data type") from None
-
-
-def has_webnn_type(dtype: DType) -> bool:
-    return dtype.kind == "b" or dtype.name in _WEBNN_TYPES
-
-
-def webnn_type(dtype: DType) -> str:
-    if not has_webnn_type(dtype):
-        raise UnsupportedError(f"WebNN has no {'string' if dtype.kind == 'O' else dtype} type")
-    return "uint8" if dtype.kind == "b" else dtype.name
+# More positions than this are counted by operators, so that a false size allocates nothing.
+_MOST_LISTED_POSITIONS = 1 << 16
 
 
 def _each_tensor(value: Any, convert: Callable[[Tensor], Any]) -> Any:
@@ -60,13 +38,12 @@ class Emitter:
     def __init__(self, builder: MLGraphBuilder) -> None:
         self.builder = builder
         self.label = ""
-        # Weights that several nodes share are unpacked once.
-        self.unpacked: dict[tuple[object, ...], Tensor] = {}
-        # The input, axes and keepdims of each ReduceSum, for a Log of it to start from.
-        self.summands: dict[Tensor, tuple[Tensor, Sequence[int], bool]] = {}
+        # WebNN wants each output to be the result of an operator, and no other output.
+        self._ports: set[Tensor] = set()
 
     def constant(self, value: object, dtype: DType | str | None = None) -> Tensor:
-        array = np.asarray(value, dtype)
+        with np.errstate(over="ignore"):
+            array = np.asarray(value, dtype)
         return Tensor(self, array.dtype, array.shape, read=lambda: array)
 
     def input(self, name: str, dtype: DType, shape: tuple[int, ...]) -> Tensor:
@@ -74,7 +51,23 @@ class Emitter:
             return self.constant(np.empty(shape, dtype))
         if not has_webnn_type(dtype):
             return Tensor(self, dtype, shape)
-        return self.wrap(self.builder.input(name, shape, webnn_type(dtype)), dtype)
+        return self.wrap_input(self.builder.input(name, shape, webnn_type(dtype)), dtype)
+
+    def wrap_input(self, operand: MLOperand, dtype: DType) -> Tensor:
+        tensor = self.wrap(operand, dtype)
+        self._ports.add(tensor)
+        return tensor
+
+    def output(self, tensor: Tensor) -> MLOperand:
+        if tensor.is_known or tensor in self._ports:
+            return self.call("identity", tensor)  # type: ignore[no-any-return]
+        self._ports.add(tensor)
+        return tensor.operand()
+
+    def positions(self, count: int, dtype: DType | str = "int32") -> Tensor:
+        if count <= _MOST_LISTED_POSITIONS:
+            return self.constant(np.arange(count), dtype)
+        return self.constant(1, dtype).expand([count]).apply("cumulative_sum", 0, exclusive=True)
 
     def wrap(self, operand: MLOperand, dtype: DType | None = None) -> Tensor:
         dtype = np.dtype(operand.data_type) if dtype is None else dtype
@@ -117,7 +110,7 @@ class Emitter:
                 return self.constant(np.asarray(FOLDS[method](*arrays, **options)).astype(dtype))
         operand = self.call(method, *arguments, **options)
         is_bool = dtype.kind == "b" and operand.data_type == "uint8"
-        return self.wrap(operand, dtype if is_bool else None)
+        return self.wrap(operand, dtype if is_bool or method == "reshape" else None)
 
 
 def _should_fold(
@@ -209,10 +202,7 @@ class Tensor:
 
     def like(self, value: object) -> Tensor:
         """A tensor as it is, or a constant of this one's type."""
-        if isinstance(value, Tensor):
-            return value
-        with np.errstate(over="ignore"):
-            return self.emitter.constant(value, self.dtype)
+        return value if isinstance(value, Tensor) else self.emitter.constant(value, self.dtype)
 
     def apply(self, method: str, *arguments: Any, **options: Any) -> Tensor:
         return self.emitter.apply(method, self, *arguments, **options)
@@ -270,6 +260,9 @@ class Tensor:
         typed = next(value for value in (if_true, if_false) if isinstance(value, Tensor))
         return self.apply("where", typed.like(if_true), typed.like(if_false))
 
+    def clamp(self, least: float | None, greatest: float | None) -> Tensor:
+        return self.apply("clamp", min_value=least, max_value=greatest)
+
     def plus(self, other: Tensor | None) -> Tensor:
         return self if other is None else self + other
 
@@ -296,14 +289,21 @@ class Tensor:
         return self.cast("float32") if self.dtype == np.float16 else self
 
     def reshape(self, shape: Iterable[int]) -> Tensor:
-        sizes = list(shape)
-        if -1 in sizes:
-            sizes[sizes.index(-1)] = self.size // -math.prod(sizes)
+        """One size may be -1, for what the others leave."""
+        given = list(shape)
+        others = math.prod(size for size in given if size != -1)
+        sizes = [self.size // max(others, 1) if size == -1 else size for size in given]
+        if given.count(-1) > 1 or min(sizes, default=0) < 0 or math.prod(sizes) != self.size:
+            raise TypeError(f"the shape {list(self.shape)} cannot become {reprlib.repr(given)}")
         return self if tuple(sizes) == self.shape else self.apply("reshape", sizes)
 
     def unsqueeze(self, axis: int) -> Tensor:
         axis = self.axis(axis, added=1)
         return self.reshape([*self.shape[:axis], 1, *self.shape[axis:]])
+
+    def squeeze(self, axis: int) -> Tensor:
+        axis = self.axis(axis)
+        return self.reshape([*self.shape[:axis], *self.shape[axis + 1 :]])
 
     def along(self, axis: int, rank: int) -> Tensor:
         """This vector, shaped to broadcast along one axis of a tensor of `rank`."""
@@ -319,8 +319,10 @@ class Tensor:
             return self
         return self.apply("transpose", permutation=permutation)
 
-    def swap_last_axes(self) -> Tensor:
-        return self.transpose(*range(self.rank - 2), self.rank - 1, self.rank - 2)
+    def swap_axes(self, first: int, second: int) -> Tensor:
+        order = list(range(self.rank))
+        order[first], order[second] = order[second], order[first]
+        return self.transpose(*order)
 
     def select(self, ranges: dict[int, range]) -> Tensor:
         """The positions in `ranges` along their axes, and all of the other axes."""

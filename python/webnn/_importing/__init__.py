@@ -1,0 +1,1 @@
+"""What the importers of other formats share. Nothing here knows any one format."""

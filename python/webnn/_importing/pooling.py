@@ -1,0 +1,39 @@
+"""Pools over any number of axes, as WebNN's over two. Channels come first."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from .windows import Window, fill_padding, planar_options
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .tensor import Tensor
+
+
+def pool(image: Tensor, method: str, windows: Sequence[Window]) -> Tensor:
+    if len(windows) == 1:
+        return pool(image.unsqueeze(2), method, [Window(), *windows]).squeeze(2)
+    if len(windows) == 2:
+        sizes = [window.size for window in windows]
+        return image.apply(method, window_dimensions=sizes, **planar_options(windows))
+    # A box can be pooled along its first axis, and then along the others.
+    batch, channels, depth, *rest = image.shape
+    lines = image.reshape([batch, channels, depth, math.prod(rest)])
+    planes = pool(lines, method, [windows[0], Window()]).reshape([batch, -1, *rest])
+    pooled = pool(planes, method, windows[1:])
+    return pooled.reshape([batch, channels, -1, *pooled.shape[2:]])
+
+
+def has_window_in_padding(windows: Sequence[Window]) -> bool:
+    return any(max(window.before, window.after) >= window.span for window in windows)
+
+
+def pool_maxima(image: Tensor, windows: Sequence[Window], lowest: float) -> Tensor:
+    """A window that misses the image gives `lowest`, where WebNN's would give zero."""
+    pairs = zip(windows, image.shape[2:], strict=True)
+    if has_window_in_padding(windows) or any(window.dilation > size for window, size in pairs):
+        image, windows = fill_padding(image, windows, lowest)
+    return pool(image, "max_pool2d", windows)
