@@ -152,14 +152,29 @@ def test_external_data_outside_the_folder(tmp_path, location):
         recorded(path)
 
 
-def test_a_linked_model_does_not_open_the_folder_of_its_target(tmp_path):
-    target = save_external(tmp_path / "private", location="weights")
-    WEIGHTS.tofile(target.parent / "weights")
-    for name in ("model.onnx", "weights"):
-        (tmp_path / "public").mkdir(exist_ok=True)
-        (tmp_path / "public" / name).symlink_to(target.parent / name)
+def test_links_may_lead_beside_the_target_of_a_linked_model(tmp_path):
+    target, links = save_external(tmp_path / "store", location="weights"), tmp_path / "links"
+    (target.parent / "data").mkdir()
+    WEIGHTS.tofile(target.parent / "data/1")
+    links.mkdir()
+    (links / "model.onnx").symlink_to(target)
+    (links / "weights").symlink_to(target.parent / "data/1")
+    assert_adds(links / "model.onnx")
+
+    (links / "model.onnx").unlink()
+    (links / "model.onnx").write_bytes(target.read_bytes())
     with pytest.raises(TypeError, match="is outside the model's folder"):
-        recorded(tmp_path / "public/model.onnx")
+        recorded(links / "model.onnx")
+
+
+def test_a_location_may_not_name_the_folder_of_the_target(tmp_path):
+    target = save_external(tmp_path / "store", location="../store/weights")
+    WEIGHTS.tofile(target.parent / "weights")
+    assert_adds(target)
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/model.onnx").symlink_to(target)
+    with pytest.raises(TypeError, match="is outside the model's folder"):
+        recorded(tmp_path / "links/model.onnx")
 
 
 @pytest.mark.parametrize("location", ["absent", "pipe", "loop", ""])
@@ -170,16 +185,23 @@ def test_external_data_that_is_no_file(tmp_path, location):
         recorded(save_external(tmp_path, location=location))
 
 
-def test_hugging_face_snapshot(tmp_path):
-    blobs, snapshot = tmp_path / "blobs", tmp_path / "snapshots/revision/onnx"
+@pytest.mark.parametrize("shared", [(), ("1",), ("2",), ("1", "2")])
+def test_hugging_face_snapshot(tmp_path, shared):
+    """Each of a repository's blobs is a file, or a link into the store of the whole cache."""
+    blobs, snapshot = tmp_path / "repository/blobs", tmp_path / "repository/snapshots/main/onnx"
     save_external(blobs, location="model.onnx_data").rename(blobs / "1")
     WEIGHTS.tofile(blobs / "2")
+    for name in shared:
+        (tmp_path / "blobs" / name).mkdir(parents=True)
+        (blobs / name).rename(tmp_path / "blobs" / name / "hash")
+        (blobs / name).symlink_to(f"../../blobs/{name}/hash")
     snapshot.mkdir(parents=True)
     (snapshot / "model.onnx").symlink_to("../../../blobs/1")
     (snapshot / "model.onnx_data").symlink_to("../../../blobs/2")
     assert_adds(snapshot / "model.onnx")
 
-    (blobs / "2").rename(tmp_path / "outside")
+    WEIGHTS.tofile(tmp_path / "outside")
+    (blobs / "2").unlink()
     (blobs / "2").symlink_to(tmp_path / "outside")
     with pytest.raises(TypeError, match="is outside the model's folder"):
         recorded(snapshot / "model.onnx")

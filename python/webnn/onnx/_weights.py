@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,13 +17,18 @@ if TYPE_CHECKING:
     from .._arrays import Array
 
 
-def _blob_folder(model: Path) -> Path | None:
-    """Where a Hugging Face cache keeps the files that the model's snapshot links to."""
-    for ancestor in model.parent.resolve().parents:
-        blobs = ancestor.parent / "blobs"
-        if ancestor.name == "snapshots" and model.resolve().parent == blobs:
-            return blobs
-    return None
+def _allowed_folders(model: Path) -> list[Path]:
+    """Where links may lead: beside the model, or beside the file that the model links to."""
+    folder = model.parent.resolve()
+    folders = [folder, model.resolve().parent]
+    # A Hugging Face snapshot links to its repository's blobs, and those to the whole cache's.
+    for ancestor in folder.parents:
+        if ancestor.name == "snapshots" and model.is_symlink():
+            repository = ancestor.parent
+            blobs = [repository / "blobs", repository.parent / "blobs"]
+            if any(model.resolve().is_relative_to(each) for each in blobs):
+                folders += blobs
+    return folders
 
 
 class Weights:
@@ -53,13 +59,14 @@ class Weights:
             raise ValueError(f"it is in the file {location!r}, so pass the model by its path")
         folder = self._model_path.parent.resolve()
         outside = ValueError(f"{location!r} is outside the model's folder")
-        if Path(location).is_absolute() or ".." in Path(location).parts:
+        written = Path(os.path.normpath(folder / location))
+        if Path(location).is_absolute() or not written.is_relative_to(folder):
             raise outside
         try:
             file = (folder / location).resolve()
         except RuntimeError:
             raise ValueError(f"{location!r} is a loop of links") from None
-        if not file.is_relative_to(folder) and file.parent != _blob_folder(self._model_path):
+        if not any(map(file.is_relative_to, _allowed_folders(self._model_path))):
             raise outside
         if not file.is_file():
             raise ValueError(f"there is no file {location!r} in {folder}")
@@ -73,7 +80,7 @@ class Weights:
         is_packed = dtype.name in ("int4", "uint4")
         length = (count + 1) // 2 if is_packed else count * dtype.itemsize
         offset, file_size = int(entries.get("offset", 0)), file.stat().st_size
-        if int(entries.get("length", length)) != length:
+        if int(entries.get("length", 0)) not in (0, length):
             raise ValueError(f"its shape needs {length} bytes; found length {entries['length']}")
         if not 0 <= offset <= file_size - length:
             raise ValueError(
