@@ -23,6 +23,11 @@ def has_webnn_type(dtype: DType) -> bool:
     return dtype.kind == "b" or dtype.name in _WEBNN_TYPES
 
 
+def is_computable(dtype: DType) -> bool:
+    """4-bit data can only be reshaped and dequantized."""
+    return has_webnn_type(dtype) and dtype.name not in PACKED
+
+
 def webnn_type(dtype: DType) -> str:
     if not has_webnn_type(dtype):
         raise UnsupportedError(f"WebNN has no {'string' if dtype.kind == 'O' else dtype} type")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .data_types import value_range
+from .data_types import DType, value_range
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -34,6 +34,10 @@ def _divide(a: Array, b: Array) -> Any:
     return (a - np.fmod(a, b)) // b if a.dtype.kind in "iu" else a / b
 
 
+def _power(a: Array, b: Array) -> Any:
+    return np.power(a, b) if a.dtype.kind in "iu" and (b >= 0).all() else np.float_power(a, b)
+
+
 _ELEMENTWISE: dict[str, Callable[..., Any]] = {
     **PREDICATES,
     "add": np.add,
@@ -42,7 +46,7 @@ _ELEMENTWISE: dict[str, Callable[..., Any]] = {
     "div": _divide,
     "max": np.maximum,
     "min": np.minimum,
-    "pow": lambda a, b: np.power(a, b) if (b >= 0).all() else np.float_power(a, b),
+    "pow": _power,
     "where": np.where,
     "abs": np.abs,
     "neg": np.negative,
@@ -77,18 +81,27 @@ def _scatter_nd(x: Array, indices: Array, updates: Array) -> Array:
 
 
 def _reduction(reduce: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda x, axes, keep_dimensions: reduce(x, axis=tuple(axes), keepdims=keep_dimensions)
+    def fold(x: Array, axes: Sequence[int], keep_dimensions: bool) -> Any:
+        # Along an outer axis NumPy adds one by one, which drifts in float32.
+        wide = x.astype(np.float64) if x.dtype.kind == "f" else x
+        return reduce(wide, axis=tuple(axes), keepdims=keep_dimensions)
+
+    return fold
 
 
-FOLDS: dict[str, Callable[..., Any]] = {
-    **_ELEMENTWISE,
+# These copy nothing, so they tell their result's shape at no cost.
+VIEWS: dict[str, Callable[..., Any]] = {
     "reshape": np.reshape,
     "expand": np.broadcast_to,
     "transpose": lambda x, permutation: x.transpose(permutation),
-    "concat": np.concatenate,
     "slice": _slice,
-    "pad": _pad,
     "reverse": lambda x, axes: np.flip(x, axes),
+}
+FOLDS: dict[str, Callable[..., Any]] = {
+    **_ELEMENTWISE,
+    **VIEWS,
+    "concat": np.concatenate,
+    "pad": _pad,
     "tile": np.tile,
     "triangular": lambda x, upper, diagonal: (np.triu if upper else np.tril)(x, diagonal),
     "gather": np.take,
@@ -106,6 +119,20 @@ FOLDS: dict[str, Callable[..., Any]] = {
     "reduce_log_sum": _reduction(lambda x, **how: np.log(x.sum(**how))),
     "reduce_log_sum_exp": _reduction(np.logaddexp.reduce),
 }
+
+
+def fold(method: str, dtype: DType, arguments: Sequence[Any], options: dict[str, Any]) -> Array:
+    """A result of type `dtype`. As in a graph, float16 is computed in float32 and not rounded."""
+    with np.errstate(all="ignore"):
+        if method in VIEWS:
+            return np.asarray(VIEWS[method](*arguments, **options))
+        result = np.asarray(FOLDS[method](*map(_widened, arguments), **options))
+        return result.astype(np.float32 if dtype == np.float16 else dtype, copy=False)
+
+
+def _widened(argument: Any) -> Any:
+    is_half = isinstance(argument, np.ndarray) and argument.dtype == np.float16
+    return argument.astype(np.float32) if is_half else argument
 
 
 def work(method: str, arguments: Sequence[Any], options: dict[str, Any]) -> int:

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import math
 import reprlib
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _arrays
-from .data_types import DType, UnsupportedError, has_webnn_type, webnn_type
-from .folding import FOLDS, PREDICATES, work
+from .data_types import (
+    DType,
+    UnsupportedError,
+    has_webnn_type,
+    is_computable,
+    rounds_in_float16,
+    webnn_type,
+)
+from .folding import FOLDS, PREDICATES, VIEWS, fold, work
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -22,6 +29,12 @@ if TYPE_CHECKING:
 
 # Larger results are left to the builder, so that folding never copies or inflates weights.
 _MOST_FOLDED_ELEMENTS = 4096
+# What the builder cannot take has no other way, and is folded up to this size.
+_MOST_ELEMENTS_BEYOND_WEBNN = 1 << 27
+# A value that is known but not folded is computed by recursion, through at most so many others.
+_LONGEST_DEFERRAL = 32
+# WebNN rounds these options to the input's type.
+_FACTORS = ("alpha", "beta", "epsilon")
 # More positions than this are counted by operators, so that a false size allocates nothing.
 _MOST_LISTED_POSITIONS = 1 << 16
 
@@ -78,7 +91,7 @@ class Emitter:
         operands = _each_tensor(list(arguments), Tensor.operand)
         options = {name: _each_tensor(value, Tensor.operand) for name, value in options.items()}
         try:
-            return getattr(self.builder, method)(*operands, **options, label=self.label)
+            return getattr(self.builder, method)(*operands, **{"label": self.label} | options)
         except TypeError:
             self._require_within_limits(method, operands)
             raise
@@ -103,37 +116,87 @@ class Emitter:
         tensors: list[Tensor] = []
         _each_tensor(list(arguments), tensors.append)
         data = tensors[1 if method == "where" else 0]
+        if data.dtype == np.float16 and any(map(rounds_in_float16, map(options.get, _FACTORS))):
+            wide = {name: _each_tensor(value, Tensor.widened) for name, value in options.items()}
+            result = self.apply(method, *_each_tensor(list(arguments), Tensor.widened), **wide)
+            return result.cast(data.dtype)
         dtype = np.dtype(bool) if method in PREDICATES else data.dtype
-        if method in FOLDS and _should_fold(method, tensors, arguments, options):
-            arrays = _each_tensor(list(arguments), _array_or_zeros)
-            with np.errstate(all="ignore"):
-                return self.constant(np.asarray(FOLDS[method](*arrays, **options)).astype(dtype))
+        # With an empty argument, the values of the others do not matter.
+        is_known = any(not each.size for each in tensors) or all(each.is_known for each in tensors)
+        if method in FOLDS and is_known:
+            return self._apply_to_known(method, dtype, tensors, list(arguments), options)
         operand = self.call(method, *arguments, **options)
         is_bool = dtype.kind == "b" and operand.data_type == "uint8"
         return self.wrap(operand, dtype if is_bool or method == "reshape" else None)
 
+    def _apply_to_known(
+        self,
+        method: str,
+        dtype: DType,
+        tensors: list[Tensor],
+        arguments: list[Any],
+        options: dict[str, Any],
+    ) -> Tensor:
+        is_taken = has_webnn_type if method == "reshape" else is_computable
+        is_within_webnn = all(is_taken(each.dtype) for each in tensors)
+        most = _MOST_FOLDED_ELEMENTS if is_within_webnn else _MOST_ELEMENTS_BEYOND_WEBNN
+        is_empty = any(not each.size for each in tensors)
+        folds_now = is_empty or work(method, arguments, options) <= most
 
-def _should_fold(
-    method: str, tensors: list[Tensor], arguments: Sequence[Any], options: dict[str, Any]
-) -> bool:
-    # With an empty argument, the values of the others do not matter.
-    if any(tensor.size == 0 for tensor in tensors):
-        return True
-    if not all(tensor.is_known for tensor in tensors):
-        return False
-    return work(method, arguments, options) <= _MOST_FOLDED_ELEMENTS
+        def values(tensor: Tensor) -> Array:
+            if not tensor.is_known:
+                return _zeros(tensor)
+            if method == "is_infinite":
+                return tensor.rounded()
+            # Weights that are only rearranged are not kept.
+            return tensor.read() if method in VIEWS and not folds_now else tensor.array()
+
+        def read() -> Array:
+            return fold(method, dtype, _each_tensor(arguments, values), options)
+
+        if folds_now:
+            result = read()
+            folded = self.constant(result, dtype)
+            if dtype != np.float16 or np.array_equal(folded.array(), result, equal_nan=True):
+                return folded
+        if method in VIEWS:
+            shape = fold(method, dtype, _each_tensor(arguments, _zeros), options).shape
+            emit = self.later(method, *arguments, **options)
+            return self.deferred(dtype, shape, tensors, read, emit)
+        operand = self.call(method, *arguments, **options)
+        return self.deferred(dtype, operand.shape, tensors, read, lambda: operand)
+
+    def later(self, method: str, *arguments: Any, **options: Any) -> Callable[[], MLOperand]:
+        """A builder call to make if its result is needed, under the present label."""
+        return partial(self.call, method, *arguments, **options, label=self.label)
+
+    def deferred(
+        self,
+        dtype: DType,
+        shape: tuple[int, ...],
+        sources: Sequence[Tensor],
+        read: Callable[[], Array],
+        emit: Callable[[], MLOperand],
+    ) -> Tensor:
+        """A known value that the graph gets from operators, and that is computed only if read."""
+        depth = 1 + max(source.depth for source in sources)
+        if depth > _LONGEST_DEFERRAL:
+            return self.wrap(emit(), dtype)
+        return Tensor(self, dtype, shape, read=read, emit=emit, depth=depth)
 
 
-def _array_or_zeros(tensor: Tensor) -> Array:
-    if tensor.is_known:
-        return tensor.array()
+def depends_on_data(role: str) -> str:
+    return f"its {role} must be known at import, but depends on data"
+
+
+def _zeros(tensor: Tensor) -> Array:
     return np.broadcast_to(np.zeros((), tensor.dtype), tensor.shape)
 
 
 class Tensor:
-    """A value with ONNX's data type. A known one becomes a constant at its first use, if any."""
+    """A value with NumPy's data type. A known one enters the graph at its first use, if any."""
 
-    __slots__ = ("_array", "_operand", "_read", "dtype", "emitter", "shape")
+    __slots__ = ("_array", "_emit", "_operand", "_read", "depth", "dtype", "emitter", "shape")
 
     def __init__(
         self,
@@ -142,12 +205,16 @@ class Tensor:
         shape: tuple[int, ...],
         *,
         read: Callable[[], Array] | None = None,
+        emit: Callable[[], MLOperand] | None = None,
+        depth: int = 0,
         operand: MLOperand | None = None,
     ) -> None:
         self.emitter = emitter
         self.dtype = dtype
         self.shape = shape
+        self.depth = depth
         self._read = read
+        self._emit = emit
         self._operand = operand
         self._array: Array | None = None
 
@@ -168,6 +235,7 @@ class Tensor:
         return self.dtype.kind == "f"
 
     def array(self, role: str = "input") -> Array:
+        """The values. Those of float16 arithmetic come as float32, not yet rounded."""
         if self._array is None:
             self._array = self.read(role)
         return self._array
@@ -175,8 +243,12 @@ class Tensor:
     def read(self, role: str = "input") -> Array:
         """Like `array`, but what it reads is not kept. For weights, which the builder copies."""
         if self._read is None:
-            raise UnsupportedError(f"its {role} must be known at import, but depends on data")
+            raise UnsupportedError(depends_on_data(role))
         return self._read() if self._array is None else self._array
+
+    def rounded(self) -> Array:
+        with np.errstate(over="ignore"):
+            return self.read().astype(self.dtype, copy=False)
 
     def integers(self, role: str) -> list[int]:
         return [int(value) for value in self.array(role).flat]
@@ -185,6 +257,8 @@ class Tensor:
         return self.array(role).item()
 
     def operand(self) -> MLOperand:
+        if self._operand is None and self._emit:
+            self._operand = self._emit()
         if self._operand is None:
             data_type = webnn_type(self.dtype)
             if self.size == 0:
@@ -208,6 +282,9 @@ class Tensor:
         return self.emitter.apply(method, self, *arguments, **options)
 
     def binary(self, method: str, other: object) -> Tensor:
+        if self.dtype == np.float16 and rounds_in_float16(other):
+            result = self.widened().binary(method, other)
+            return result if method in PREDICATES else result.cast(self.dtype)
         return self.apply(method, self.like(other))
 
     def __add__(self, other: object) -> Tensor:
@@ -257,7 +334,9 @@ class Tensor:
 
     def choose(self, if_true: Tensor | float, if_false: Tensor | float) -> Tensor:
         """`where`, on this condition. One of the values may be a number."""
-        typed = next(value for value in (if_true, if_false) if isinstance(value, Tensor))
+        typed = if_true if isinstance(if_true, Tensor) else if_false
+        if not isinstance(typed, Tensor):
+            raise TypeError("one of the values must be a tensor")
         return self.apply("where", typed.like(if_true), typed.like(if_false))
 
     def clamp(self, least: float | None, greatest: float | None) -> Tensor:
@@ -273,20 +352,32 @@ class Tensor:
         target = np.dtype(dtype)
         if target == self.dtype:
             return self
-        is_foldable = self.size <= _MOST_FOLDED_ELEMENTS or not has_webnn_type(self.dtype)
         is_plain = target.kind in "biuf" and target.isbuiltin == 1 and self.dtype.kind != "O"
-        if self.is_known and is_foldable and is_plain:
-            with np.errstate(all="ignore"):
-                return self.emitter.constant(self.array().astype(target))
+        if self.is_known and is_plain:
+            is_castable = all(map(is_computable, (self.dtype, target)))
+            if self.size <= _MOST_FOLDED_ELEMENTS or not is_castable:
+                return self.emitter.constant(self._converted(target))
         if target.kind == "b":
             return self.binary("not_equal", 0)
         if target.name in _arrays.PACKED:
             raise UnsupportedError(f"WebNN's cast does not make {target}")
-        return self.emitter.wrap(self.emitter.call("cast", self, webnn_type(target)))
+        emit = self.emitter.later("cast", self, webnn_type(target))
+        if not self.is_known:
+            return self.emitter.wrap(emit())
+        read = partial(self._converted, target)
+        return self.emitter.deferred(target, self.shape, [self], read, emit)
+
+    def _converted(self, target: DType) -> Array:
+        with np.errstate(all="ignore"):
+            return self.rounded().astype(target)
 
     def widened(self) -> Tensor:
         """float16 as float32, for formulas whose steps would overflow or lose digits."""
         return self.cast("float32") if self.dtype == np.float16 else self
+
+    def widened_for(self, *factors: float) -> Tensor:
+        """float16 as float32, if float16 would round one of the factors."""
+        return self.widened() if any(map(rounds_in_float16, factors)) else self
 
     def reshape(self, shape: Iterable[int]) -> Tensor:
         """One size may be -1, for what the others leave."""
@@ -374,13 +465,15 @@ class Tensor:
         axis = self.axis(axis)
         if not isinstance(indices, Tensor):
             indices = self.emitter.constant(indices, "int32")
-        # WebNN would clamp them, which hides a sequence that is too long for the model.
-        if indices.is_known and indices.size:
-            size = self.shape[axis]
-            for index in (indices.array().min(), indices.array().max()):
-                if not -size <= index < size:
-                    raise TypeError(f"index {index} is out of range for an axis of size {size}")
+        indices.require_indices(self.shape[axis])
         return self.apply("gather", indices, axis=axis)
+
+    def require_indices(self, size: int, from_end: bool = True) -> None:
+        """WebNN would clamp them, which hides a sequence that is too long for the model."""
+        if self.is_known and self.size:
+            for index in (self.array().min(), self.array().max()):
+                if not -size * from_end <= index < size:
+                    raise TypeError(f"index {index} is out of range for an axis of size {size}")
 
     def reduce(self, kind: str, axes: Iterable[int], keep: bool = True) -> Tensor:
         axes = sorted({self.axis(axis) for axis in axes})
