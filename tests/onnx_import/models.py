@@ -76,6 +76,12 @@ def recorded(model, dims=None):
     return builder
 
 
+def refusals(model, dims=None):
+    with pytest.raises(webnn.NotSupportedError) as caught:
+        recorded(model, dims)
+    return [line.strip() for line in str(caught.value).splitlines()[1:]]
+
+
 def run(model, feeds, dims=None):
     with webnn.create_context() as context:
         builder = webnn.MLGraphBuilder(context)
@@ -102,7 +108,7 @@ def assert_matches_reference(model, feeds, dims=None, tolerance=1e-5):
     for name, wanted in expected.items():
         wanted = wanted.astype(np.uint8) if wanted.dtype == bool else wanted
         if wanted.dtype.kind == "f":
-            bound = tolerance * np.abs(wanted).max()
+            bound = tolerance * float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
             np.testing.assert_allclose(found[name], wanted, 0, bound, err_msg=name, strict=True)
         else:
             np.testing.assert_array_equal(found[name], wanted, err_msg=name, strict=True)

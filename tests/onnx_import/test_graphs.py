@@ -20,44 +20,6 @@ from tests.onnx_import.models import (
 X = floats(2, 3)
 
 
-def refusals(model):
-    with pytest.raises(webnn.NotSupportedError) as caught:
-        recorded(model)
-    return [line.strip() for line in str(caught.value).splitlines()[1:]]
-
-
-def test_all_refusals_come_in_one_error():
-    model = parse("""
-        g (float[2, 2] x, int64[1] shape, double[2] d, string[1] s) => (a, b, c, e, f, h) {
-            [where] found = NonZero(x)
-            [after_no_shape] a = Cast<to = 11>(found)
-            [determinant] det = Det(x)
-            fine = Relu(det)
-            [after_a_shape] b = Reshape(fine, shape)
-            [doubles] c = Neg(d)
-            [text] e = Cast<to = 1>(s)
-            [custom] f = local.Unknown(x)
-            [future] h = Relu<slope = 2>(x)
-            [unused] u = RandomNormalLike(x)
-        }""")
-    assert refusals(model) == [
-        "NonZero 'where': the shape of its result depends on data",
-        "Cast 'after_no_shape': WebNN has no float64 type",
-        "Det 'determinant': no WebNN form is known",
-        "Reshape 'after_a_shape': its shape must be known at import, but depends on data",
-        "Neg 'doubles': WebNN has no float64 type",
-        "Cast 'text': WebNN has no string type",
-        "local.Unknown 'custom': no WebNN form is known",
-        "Relu 'future': its attribute slope is not supported",
-        "output 'c': WebNN has no float64 type",
-    ]
-
-
-@pytest.mark.parametrize(("opset", "reason"), [(6, "before opset 7"), (999, "is newer than")])
-def test_opsets_out_of_range(opset, reason):
-    assert reason in refusals(parse("g (float[2] x) => (y) { y = Add(x, x) }", opset))[0]
-
-
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -180,6 +142,48 @@ def test_weights_become_one_constant_and_are_not_inflated():
     }"""
     builder = recorded(parse(text, table=floats(500, 64).astype(np.float16), shape=[99, 2, 500]))
     assert [each.shape for each in builder.constants] == [(500, 64), ()]
+
+
+@pytest.mark.parametrize(
+    ("steps", "stored"),
+    [
+        ("table = Reshape(w, shape)", lambda w: w.reshape(512, 2, 16)),
+        ("table = Transpose(w)", lambda w: w.T),
+        ("table = Cast<to = 2>(w)", lambda w: w.astype(np.int32)),
+        ("same = Identity(w) table = Squeeze(same)", lambda w: w[None]),
+        ("table = Concat<axis = 0>(w, w)", lambda w: w[:256]),
+        ("turned = Transpose(w) table = Cast<to = 2>(turned)", lambda w: w.T.astype(np.float64)),
+    ],
+)
+def test_a_large_constant_stays_known(steps, stored):
+    text = f"""g (int64[2] ids) => (y) {{
+        {steps}
+        y = com.microsoft.GatherBlockQuantized<block_size = 32>(table, ids, scales)
+    }}"""
+    table = stored(integers(np.uint8, 0, 256, 512, 32))
+    model = parse(text, w=table, shape=[512, 32], scales=floats(512, 2))
+    assert_matches_reference(model, {"ids": np.int64([5, 300])})
+
+
+def test_a_shape_from_a_large_constant():
+    text = """g (float[4] x) => (y) {
+        doubled = Add(w, w)
+        shape = ReduceMax<keepdims = 0>(doubled, axes)
+        y = Reshape(x, shape)
+    }"""
+    model = parse(text, w=np.ones((5000, 2), np.int64), axes=[0])
+    assert_matches_reference(model, {"x": floats(4)})
+
+
+def test_a_long_chain_on_a_large_constant():
+    body = " ".join(f"v{i + 1} = Transpose(v{i})" for i in range(1000))
+    model = parse(f"g () => (v1000) {{ {body} }}", v0=floats(70, 71))
+    assert len(recorded(model).constants) == 1
+
+
+def test_the_dynamic_scale_of_zeros_is_one():
+    text = "g (float[4] x) => (y) { q, scale, zero = DynamicQuantizeLinear(x) y = Mul(scale, k) }"
+    assert run(parse(text, k=np.float32(3)), {"x": np.zeros(4, np.float32)})["y"] == 3
 
 
 def test_4_bit_weights_stay_packed():

@@ -3,6 +3,7 @@
 import ml_dtypes
 import numpy as np
 import pytest
+from onnx import helper
 
 from tests.onnx_import.models import assert_matches_reference, floats, integers, single_node
 
@@ -108,6 +109,47 @@ case(
 )
 for padding_mode in ("zeros", "border", "reflection"):
     case("GridSample", IMAGE, floats(2, 3, 5, 2) * 2, padding_mode=padding_mode, fed=(0, 1))
+for padding_mode in ("zeros", "border", "reflection"):
+    ties = integers(f32, -16, 17, 1, 9, 9, 2) / 4
+    case("GridSample", floats(1, 1, 4, 4), ties, mode="nearest", padding_mode=padding_mode)
+case("GridSample", f32([[[[np.inf, 1], [2, 3]]]]), f32([[[[-3, -3], [0.7, 0.7]]]]))
+for size in ([1, 1, 3, 4], [2, 1, 1, 4], [1, 1, 2, 3, 1]):
+    for align_corners in (0, 1):
+        theta = floats(size[0], len(size) - 2, len(size) - 1)
+        case("AffineGrid", theta, i64(size), align_corners=align_corners)
+for nearest_mode in ("round_prefer_ceil", "ceil"):
+    case(
+        "Resize",
+        IMAGE,
+        f32([]),
+        f32([1, 1, 1, 2]),
+        opset=11,
+        coordinate_transformation_mode="tf_half_pixel_for_nn",
+        nearest_mode=nearest_mode,
+    )
+case(
+    "ConvTranspose",
+    floats(2, 4, 3, 2, 3),
+    floats(4, 3, 2, 3, 2),
+    floats(6),
+    group=2,
+    strides=[3, 1, 2],
+    dilations=[2, 1, 1],
+    pads=[1, 0, 1, 0, 1, 0],
+    output_padding=[2, 0, 1],
+)
+EXTREMES = f32([[1, 5, np.nan, 5, -np.inf, np.inf], [np.inf, np.nan, -np.inf, np.nan, 0, np.inf]])
+for largest in (0, 1):
+    for k in (1, 3, 6):
+        case("TopK", EXTREMES, i64([k]), largest=largest, outputs=2)
+    case("TopK", i32([2**31 - 1, -(2**31), 0] * 2), i64([6]), largest=largest, outputs=2)
+case("Clip", f32([np.inf]), f32(0))
+case("Clip", f32([-np.inf]), opset=7, max=0.0)
+case("Celu", IMAGE, alpha=-2.0)
+case("Shrink", i32([-3, 3, 1, 2]), lambd=1.5, bias=0.5)
+case("Pow", f32([-1, -1, -2]), i64([2**24 + 1, 2**24 + 2, -3]), fed=(0, 1))
+case("Mod", f32([3e38, -3e38, np.inf, 5.3]), f32(0.25), fmod=1)
+case("TensorScatter", *floats(2, 1, 3, 2), i64([2**33]), opset=24, mode="circular", fed=(0, 2))
 case("LRN", IMAGE, size=3, alpha=0.5)
 case("Slice", IMAGE, i64([-1, 2**62]), i64([-(2**63), 1]), i64([2, 3]), i64([-2, -3]))
 case("Pad", IMAGE, i64([0, 0, 8, 1, 0, 0, 2, 7]), mode="wrap")
@@ -176,6 +218,8 @@ case(
 case("ms.QLinearAdd", *QUANTIZED, BYTES[0, 0], f32(0.0137), u8(99), *REQUANTIZED)
 case("ms.QLinearMul", *QUANTIZED, BYTES[0, 0], f32(0.0137), u8(99), *REQUANTIZED)
 case("ms.QLinearSigmoid", *QUANTIZED, f32(1 / 256), u8(0))
+case("ms.QLinearSoftmax", *QUANTIZED, f32(1 / 256), u8(0))
+CASES[-1].values[0].graph.node[0].attribute.append(helper.make_attribute("opset", 11))
 case("ms.QLinearLeakyRelu", *QUANTIZED, *REQUANTIZED, alpha=0.2)
 case("ms.QLinearGlobalAveragePool", *QUANTIZED, *REQUANTIZED, channels_last=1)
 case("ms.QLinearAveragePool", *QUANTIZED, *REQUANTIZED, kernel_shape=[2, 2])
@@ -264,7 +308,7 @@ case(
     floats(2, 8),
     floats(8),
     floats(8, seed=1),
-    PADDING,
+    PADDING * i32([1, 2, 1, 1, 1]),
     outputs=2,
     fed=(0, 1, 7),
 )
@@ -288,7 +332,7 @@ case(
 )
 
 # Attention
-for mask in (None, PADDING, i32([5, 3]), i32([5, 4, 0, 1])):
+for mask in (None, PADDING, i32([5, 3]), i32([5, 4, 0, 1]), i32([[1], [0]]), i32([[0]])):
     case("ms.Attention", HIDDEN, floats(32, 96) / 6, floats(96), mask, num_heads=2)
 case(
     "ms.Attention",
@@ -326,15 +370,28 @@ case(
     unidirectional=1,
     outputs=3,
 )
+case("ms.MultiHeadAttention", HIDDEN, *floats(2, 2, 7, 32), num_heads=2, unidirectional=1)
+case(
+    "ms.MultiHeadAttention",
+    *floats(3, 2, 5, 32),
+    None,
+    PADDING[:, ::-1],
+    num_heads=2,
+    unidirectional=1,
+    mask_filter_value=float(np.finfo(f32).min),
+)
 case("ms.RotaryEmbedding", HIDDEN, integers(i64, 0, 16, 2, 5), *ANGLES, interleaved=1, fed=(0, 1))
 case("ms.RotaryEmbedding", floats(2, 2, 5, 16), i64([3]), *ANGLES, fed=(0, 1))
+case("ms.RotaryEmbedding", HIDDEN, i64([2]), *ANGLES, rotary_embedding_dim=8, num_heads=2)
 for queries, past, total in ((5, 0, 5), (1, 4, 5), (3, 4, 7), (1, 9, 5)):
     for extras in ({}, {"do_rotary": 1, "local_window_size": 3, "softcap": 2.0}):
         case(
             "ms.GroupQueryAttention",
             floats(1, queries, 64),
             *floats(2, 1, queries, 32),
-            *floats(2, 1, 2, past, 16) * (np.arange(past) < total - queries)[:, None],
+            *np.where(
+                np.arange(past)[:, None] < total - queries, floats(2, 1, 2, past, 16), np.nan
+            ),
             i32([total - 1]),
             i32(total),
             *(ANGLES if extras else ()),
@@ -344,6 +401,24 @@ for queries, past, total in ((5, 0, 5), (1, 4, 5), (3, 4, 7), (1, 9, 5)):
             fed=(0, 1, 2, 3, 4, 5),
             **extras,
         )
+# A first prompt, in which the second sequence is padded.
+for window in (-1, 2):
+    case(
+        "ms.GroupQueryAttention",
+        floats(2, 5, 64),
+        *floats(2, 2, 5, 32),
+        *floats(2, 2, 2, 7, 16),
+        i32([4, 1]),
+        i32(5),
+        *ANGLES,
+        i64([[2, 2, 3, 9, 0], [7, 1, 1, 1, 1]]),
+        num_heads=4,
+        kv_num_heads=2,
+        do_rotary=1,
+        local_window_size=window,
+        outputs=3,
+        fed=(0, 5, 9),
+    )
 
 
 @pytest.mark.parametrize(("model", "feeds"), CASES)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections import ChainMap
 from dataclasses import dataclass, field, replace
@@ -11,11 +12,11 @@ import onnx
 
 from .._errors import NotSupportedError
 from .._importing.data_types import UnsupportedError, webnn_type
-from .._importing.tensor import Emitter, Tensor
+from .._importing.tensor import Emitter, Tensor, depends_on_data
 from . import _schemas
 from ._data_types import numpy_type
 from ._operators import CONVERTERS, DATA_DEPENDENT
-from ._registry import Memo, Node, require
+from ._registry import Memo, Node, Unavailable, require, varies
 from ._schedule import schedule
 
 if TYPE_CHECKING:
@@ -23,17 +24,15 @@ if TYPE_CHECKING:
 
     from .._builder import MLGraphBuilder
     from .._operand import MLOperand
-    from ._registry import Outputs, Value
+    from ._registry import Value
     from ._schedule import Readers
     from ._weights import Weights
 
 _DEEPEST_NESTING = 64
 # What a converter raises when a node's inputs or attributes make no sense.
 _INVALID_NODE = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
-
-
-class _Unavailable:
-    """The result of a refused node, of which not even the shape is known."""
+# Their results follow from their inputs' shapes alone.
+_SHAPE_READERS = ("Shape", "Size", "EyeLike", "SequenceLength", "OptionalHasElement")
 
 
 class _LocatedError(TypeError):
@@ -42,12 +41,15 @@ class _LocatedError(TypeError):
 
 @dataclass
 class _Scope:
-    values: ChainMap[str, Value | _Unavailable | None]
+    values: ChainMap[str, Value | Unavailable | None]
     opsets: Mapping[str, int]
     # In a function: the attributes of its call, and the node that errors and labels name.
     attributes: Mapping[str, onnx.AttributeProto] = field(default_factory=dict)
     caller: onnx.NodeProto | None = None
     depth: int = 0
+
+    def nested(self) -> _Scope:
+        return replace(self, values=self.values.new_child(), depth=self.depth + 1)
 
 
 def _label(node: onnx.NodeProto) -> str:
@@ -99,7 +101,7 @@ class Importer:
                 scope.values[port.name] = self._emitter.input(port.name, dtype, shapes[port.name])
             elif port.name not in initialized:
                 self._refusals[f"input {port.name!r}: WebNN's inputs are tensors"] = None
-                scope.values[port.name] = _Unavailable()
+                scope.values[port.name] = Unavailable(True)
         outputs = {}
         for port, value in zip(graph.output, self._run_graph(graph, scope), strict=True):
             try:
@@ -107,7 +109,7 @@ class Importer:
                     self._emitter.label = port.name
                     outputs[port.name] = self._emitter.output(value)
                 else:
-                    require(isinstance(value, _Unavailable), "WebNN's outputs are tensors")
+                    require(isinstance(value, Unavailable), "WebNN's outputs are tensors")
             except UnsupportedError as reason:
                 self._refusals[f"output {port.name!r}: {reason}"] = None
         if self._refusals:
@@ -148,7 +150,7 @@ class Importer:
         inputs = [self._look_up(name, scope) for name in node.input]
         while inputs and inputs[-1] is None:
             inputs.pop()
-        results: Sequence[Value | _Unavailable | None]
+        results: Sequence[Value | Unavailable | None]
         try:
             results = self._convert(node, inputs, scope, readers)
             for index, name in enumerate(node.output):
@@ -156,6 +158,7 @@ class Importer:
                 require(is_made or not readers.get(name), f"its output {index} is not supported")
         except UnsupportedError as reason:
             self._refusals[f"{_describe(node, scope.caller)}: {reason}"] = None
+            self._judge_subgraphs(node, scope)
             results = self._stand_in(node, inputs, scope)
         except _LocatedError:
             raise
@@ -164,26 +167,36 @@ class Importer:
             raise _LocatedError(message) from error
         scope.values.update(zip(node.output, results, strict=False))
 
+    def _judge_subgraphs(self, node: onnx.NodeProto, scope: _Scope) -> None:
+        """Lists what is refused in the branches or the body of a refused node."""
+        for attribute in node.attribute:
+            if attribute.type == onnx.AttributeProto.GRAPH:
+                inner = scope.nested()
+                inner.values.update({port.name: Unavailable(True) for port in attribute.g.input})
+                # A branch need not be valid for sizes at which it is not taken.
+                with contextlib.suppress(_LocatedError):
+                    self._run_graph(attribute.g, inner)
+
     def _stand_in(
         self, node: onnx.NodeProto, inputs: Sequence[Any], scope: _Scope
-    ) -> list[Tensor | _Unavailable]:
+    ) -> list[Tensor | Unavailable]:
         """Inputs in place of a refused node's results, so that later nodes are judged too."""
         domain = _schemas.domain_name(node.domain)
         schema = _schemas.find_schema(domain, node.op_type, scope.opsets.get(domain, 0))
         inferred = _schemas.infer_outputs(schema, node, inputs) if schema else {}
-        results: list[Tensor | _Unavailable] = []
+        results: list[Tensor | Unavailable] = []
         for name in node.output:
             self._stand_ins += 1
             if name in inferred:
                 unique_name = f"refused {id(self)} {self._stand_ins}"
                 results.append(self._emitter.input(unique_name, *inferred[name]))
             else:
-                results.append(_Unavailable())
+                results.append(Unavailable(True))
         return results
 
     def _convert(
         self, node: onnx.NodeProto, inputs: list[Any], scope: _Scope, readers: Readers
-    ) -> Sequence[Value | _Unavailable | None]:
+    ) -> Sequence[Value | Unavailable | None]:
         if function := self._functions.get((node.domain, node.op_type, node.overload)):
             return self._call(function, node, inputs, scope, readers)
         domain = _schemas.domain_name(node.domain)
@@ -196,32 +209,41 @@ class Importer:
         if not (converter or is_branch or (schema and _schemas.has_body(schema))):
             is_loop = node.op_type in ("Loop", "Scan")
             raise UnsupportedError("WebNN has no loops" if is_loop else "no WebNN form is known")
-        if any(isinstance(value, _Unavailable) for value in inputs):
-            self._judge_without_shapes(node, inputs)
-            return [_Unavailable()] * len(node.output)
-        if converter:
-            self._emitter.label = _label(scope.caller or node)
-            uses = [readers.get(name, ()) for name in node.output]
-            attributes = {each.name: self._attribute_value(each) for each in node.attribute}
-            results: Outputs = converter(
-                Node(self._emitter, self._memo, node.op_type, opset, uses), inputs, attributes
+
+        def convert() -> Sequence[Value | Unavailable | None]:
+            if converter:
+                self._emitter.label = _label(scope.caller or node)
+                uses = [readers.get(name, ()) for name in node.output]
+                attributes = {each.name: self._attribute_value(each) for each in node.attribute}
+                context = Node(self._emitter, self._memo, node.op_type, opset, uses)
+                return converter(context, inputs, attributes)
+            if schema and not is_branch:
+                body = _schemas.function_body(schema, opset, node, inputs)
+                return self._call(body, node, inputs, scope, readers)
+            require(not varies(inputs[0]), depends_on_data("condition"))
+            taken = "then_branch" if inputs[0].item("condition") else "else_branch"
+            return self._run_graph(
+                {each.name: each.g for each in node.attribute}[taken], scope.nested()
             )
-            return results
-        if schema and not is_branch:
-            body = _schemas.function_body(schema, opset, node, inputs)
-            return self._call(body, node, inputs, scope, readers)
-        taken = "then_branch" if inputs[0].item("condition") else "else_branch"
-        branch = {each.name: each.g for each in node.attribute}[taken]
-        inner = replace(scope, values=scope.values.new_child(), depth=scope.depth + 1)
-        return self._run_graph(branch, inner)
+
+        if not any(isinstance(value, Unavailable) for value in inputs):
+            return convert()
+        self._judge_without_shapes(node, inputs)
+        with contextlib.suppress(*_INVALID_NODE):
+            convert()
+        return [Unavailable(node.op_type not in _SHAPE_READERS and varies(inputs))] * len(
+            node.output
+        )
 
     @staticmethod
     def _judge_without_shapes(node: onnx.NodeProto, inputs: Sequence[Any]) -> None:
-        require(node.op_type not in DATA_DEPENDENT, "the shape of its result depends on data")
+        if node.op_type in DATA_DEPENDENT:
+            decisive = inputs[DATA_DEPENDENT[node.op_type]]
+            require(isinstance(decisive, Tensor), "the shape of its result depends on data")
         for value in inputs:
             if isinstance(value, Tensor) and not value.is_known:
                 webnn_type(value.dtype)
-        if node.op_type == "Cast":
+        if node.op_type == "Cast" and varies(inputs[0]):
             for attribute in node.attribute:
                 if attribute.name == "to":
                     webnn_type(numpy_type(attribute.i))

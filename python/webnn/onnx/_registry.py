@@ -2,6 +2,9 @@
 
 A converter takes the node, then its inputs, then its attributes as keywords in snake_case. A node
 with an input or attribute that the converter does not name is refused, so none is ever ignored.
+
+Where the shape of an input is unknown, a converter runs only as far as its first use of that input.
+So it starts with the refusals that depend on attributes alone.
 """
 
 from __future__ import annotations
@@ -12,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from .._importing.data_types import UnsupportedError
-from .._importing.tensor import Tensor
+from .._importing.tensor import Tensor, depends_on_data
 from .._names import snake_case
 
 if TYPE_CHECKING:
@@ -61,11 +64,28 @@ class Node:
         return self.constant(value, dtype).expand(shape)
 
 
+@dataclass(frozen=True)
+class Unavailable:
+    """A value that follows from a refused node, of which not even the shape is known."""
+
+    depends_on_data: bool
+
+
+def varies(value: object) -> bool:
+    """Whether the value depends on the graph's inputs."""
+    if isinstance(value, list):
+        return any(map(varies, value))
+    if isinstance(value, Unavailable):
+        return value.depends_on_data
+    return isinstance(value, Tensor) and not value.is_known
+
+
 class Converter:
-    def __init__(self, function: Callable[..., Value | Outputs]) -> None:
+    def __init__(self, function: Callable[..., Value | Outputs], known: Sequence[str]) -> None:
         self._function = function
         spec = inspect.getfullargspec(function)
         self._inputs = spec.args[1:]
+        self._known = {self._inputs.index(name): name.removesuffix("_input") for name in known}
         self._required_inputs = len(self._inputs) - len(spec.defaults or ())
         self._is_variadic = spec.varargs is not None
         self._attributes = None if spec.varkw else set(spec.kwonlyargs)
@@ -81,6 +101,8 @@ class Converter:
         for name in attributes:
             if self._attributes is not None and snake_case(name) not in self._attributes:
                 raise UnsupportedError(f"its attribute {name} is not supported")
+        for index, role in self._known.items():
+            require(index >= len(inputs) or not varies(inputs[index]), depends_on_data(role))
         keywords = {snake_case(name): value for name, value in attributes.items()}
         result = self._function(node, *inputs, **keywords)
         return result if isinstance(result, tuple) else (result,)
@@ -90,9 +112,13 @@ CONVERTERS: dict[tuple[str, str], Converter] = {}
 MICROSOFT = "com.microsoft"
 
 
-def converts(*op_types: str, domain: str = "") -> Callable[[_Function], _Function]:
+def converts(
+    *op_types: str, domain: str = "", known: Sequence[str] = ()
+) -> Callable[[_Function], _Function]:
+    """`known` names the inputs whose values are needed at import."""
+
     def register(function: _Function) -> _Function:
-        CONVERTERS.update({(domain, op_type): Converter(function) for op_type in op_types})
+        CONVERTERS.update({(domain, op_type): Converter(function, known) for op_type in op_types})
         return function
 
     return register
@@ -101,6 +127,11 @@ def converts(*op_types: str, domain: str = "") -> Callable[[_Function], _Functio
 def require(condition: object, reason: str) -> None:
     if not condition:
         raise UnsupportedError(reason)
+
+
+def require_choice(name: str, value: str, *choices: str) -> None:
+    if value not in choices:
+        raise TypeError(f"{name} must be one of {', '.join(choices)}; found {value!r}")
 
 
 def integers(value: Tensor | Sequence[int] | None, role: str) -> list[int]:

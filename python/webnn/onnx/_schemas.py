@@ -11,7 +11,7 @@ from onnx import defs, helper
 from .._importing.data_types import UnsupportedError
 from .._importing.tensor import Tensor
 from ._data_types import numpy_type
-from ._registry import require
+from ._registry import Unavailable, require
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -77,7 +77,7 @@ def function_body(
             version, node.SerializeToString(), types
         )
     function: onnx.FunctionProto = onnx.FunctionProto.FromString(body)
-    if not function.node:
+    if not function.node and not any(isinstance(value, Unavailable) for value in inputs):
         raise UnsupportedError("ONNX gives no definition of it for these inputs")
     defaults = (attribute.default_value for attribute in schema.attributes.values())
     function.attribute_proto.extend(default for default in defaults if default.name)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..._importing.tensor import Tensor, concat
 from .._data_types import numpy_type
 from .._registry import Node, Outputs, converts
+from .indexing import look_up
 
 
 def split_heads(x: Tensor, heads: int) -> Tensor:
@@ -44,13 +45,17 @@ def visibility(
     return conditions + ([others <= own + min(ahead, queries + keys)] if ahead >= 0 else [])
 
 
-def masked(
-    bias: Tensor | None, conditions: Sequence[Tensor], like: Tensor, fill: float = -math.inf
-) -> Tensor | None:
-    """`bias`, with `fill` added wherever a condition fails."""
+def hiding(conditions: Sequence[Tensor], fill: float = -math.inf) -> Tensor | None:
+    """A float32 bias, which is `fill` wherever a condition fails."""
     if not conditions:
-        return bias
-    return functools.reduce(Tensor.__and__, conditions).choose(like.like(0), fill).plus(bias)
+        return None
+    is_seen = functools.reduce(Tensor.__and__, conditions)
+    return is_seen.choose(is_seen.emitter.constant(0, "float32"), fill)
+
+
+def total_bias(*parts: Tensor | None) -> Tensor | None:
+    present = [part.widened() for part in parts if part]
+    return sum(present[1:], present[0]) if present else None
 
 
 class Stages(NamedTuple):
@@ -72,19 +77,36 @@ def attend(
     softcap: float = 0.0,
     precision: int = 0,
 ) -> Stages:
+    """In float32, since products, scales and mask values all pass float16's range."""
     _, heads, _, head_size = query.shape
-    scale = head_size**-0.5 if scale is None else scale
-    key = _repeat_heads(key, heads).swap_axes(-2, -1)
-    if query.dtype == "float16":
-        # Unscaled products can overflow.
-        products = (query * math.sqrt(scale)) @ (key * math.sqrt(scale))
-    else:
-        products = (query @ key) * scale
+    key, value = (_repeat_heads(each.widened(), heads) for each in (key, value))
+    products = query.widened() @ key.swap_axes(2, 3)
+    products = products * (head_size**-0.5 if scale is None else scale)
     capped = (products / softcap).apply("tanh") * softcap if softcap > 0 else products
     biased = capped.plus(bias)
     logits = biased.cast(numpy_type(precision)) if precision else biased
     weights = logits.apply("softmax", 3).cast(value.dtype)
-    return Stages(products, capped, biased, weights, weights @ _repeat_heads(value, heads))
+    return Stages(products, capped, biased, weights, weights @ value)
+
+
+def zeroed_where_blind(stages: Stages, bias: Tensor) -> Stages:
+    """A query that sees no key gets zeros. Selecting last keeps the steps before it fusable."""
+    is_blind = bias.reduce("max", [-1]).equals(-math.inf)
+    if is_blind.is_known and not is_blind.array().any():
+        return stages
+    weights, result = is_blind.choose(0, stages.weights), is_blind.choose(0, stages.result)
+    return stages._replace(weights=weights, result=result)
+
+
+def _mask_over_keys(node: Node, mask: Tensor, keys: int) -> Tensor:
+    """A short mask hides the last keys from opset 24 on. Before that, it can only broadcast."""
+    if not mask.rank:
+        return mask.reshape([1])
+    if node.opset >= 24 and mask.shape[-1] < keys:
+        return mask.pad_end(-1, keys, 0 if mask.dtype == bool else -math.inf)
+    if mask.shape[-1] not in (1, keys):
+        raise TypeError(f"the mask {list(mask.shape)} does not broadcast over {keys} keys")
+    return mask
 
 
 @converts("Attention")
@@ -115,30 +137,26 @@ def attention(
     key, value = after_past(past_key, key), after_past(past_value, value)
     queries, keys = query.shape[2], key.shape[2]
 
-    bias, conditions = None, []
+    bias: Tensor | None = None
+    conditions: list[Tensor] = []
     offset: Tensor | int = past_key.shape[2] if past_key else 0
-    if mask and mask.dtype == bool:
-        conditions.append(mask.pad_end(-1, keys))
-    elif mask:
-        bias = mask.cast(query.dtype).pad_end(-1, keys, -math.inf)
+    if mask:
+        mask = mask if mask.dtype == bool else mask.cast("float32")
+        mask = _mask_over_keys(node, mask, keys)
+        bias, conditions = (None, [mask]) if mask.dtype == bool else (mask, [])
     if lengths:
         ends = lengths.cast("int32").along(0, 4)
         conditions.append(node.positions(keys) < ends)
         offset = ends - queries
     ahead = 0 if is_causal else right_window_size
     conditions += visibility(node, queries, keys, offset, left_window_size, ahead)
-    bias = masked(bias, conditions, query)
+    bias = total_bias(hiding(conditions), bias)
 
     stages = attend(query, key, value, bias, scale, softcap, softmax_precision)
     if bias and (mask or lengths or left_window_size >= 0):
-        # A query that sees no key gets zeros. Selecting last keeps the steps before it fusable.
-        is_blind = bias.reduce("max", [-1]).equals(-math.inf)
-        if not is_blind.is_known or is_blind.array().any():
-            stages = stages._replace(
-                weights=is_blind.choose(0, stages.weights), result=is_blind.choose(0, stages.result)
-            )
+        stages = zeroed_where_blind(stages, bias)
     result = merge_heads(stages.result) if is_merged else stages.result
-    return result, key, value, stages[qk_matmul_output_mode]
+    return result.cast(query.dtype), key, value, stages[qk_matmul_output_mode].cast(query.dtype)
 
 
 def rotate(x: Tensor, cos: Tensor, sin: Tensor, interleaved: int) -> Tensor:
@@ -169,7 +187,7 @@ def rotary_embedding(
     heads, head_axis = (x, 1) if x.rank == 4 else (x.reshape([*x.shape[:2], num_heads, -1]), 2)
     half = (rotary_embedding_dim or heads.shape[3]) // 2
     cos, sin = (
-        (table.gather(positions) if positions else table).part(-1, 0, half).unsqueeze(head_axis)
+        (look_up(table, positions) if positions else table).part(-1, 0, half).unsqueeze(head_axis)
         for table in (cos, sin)
     )
     return rotate(heads, cos, sin, interleaved).reshape(x.shape)

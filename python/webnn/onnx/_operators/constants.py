@@ -20,7 +20,7 @@ def constant(node: Node, **attributes: object) -> Tensor:
     return node.constant(value, types[name.removesuffix("s")])
 
 
-@converts("ConstantOfShape")
+@converts("ConstantOfShape", known=["shape"])
 def constant_of_shape(node: Node, shape: Tensor, *, value: Tensor | None = None) -> Tensor:
     fill = value.reshape([]) if value else node.constant(0, "float32")
     return fill.expand(shape.integers("shape"))
@@ -36,7 +36,7 @@ def size(node: Node, x: Tensor) -> Tensor:
     return node.constant(x.size, "int64")
 
 
-@converts("Range")
+@converts("Range", known=["start", "limit", "delta"])
 def range_(
     node: Node, start: Tensor, limit: Tensor, delta: Tensor, *, stash_type: int = 1
 ) -> Tensor:
@@ -53,12 +53,13 @@ def eye_like(node: Node, x: Tensor, *, k: int = 0, dtype: int | None = None) -> 
     return diagonal.cast(numpy_type(dtype) if dtype else x.dtype)
 
 
-@converts("OneHot")
+@converts("OneHot", known=["depth"])
 def one_hot(
     node: Node, indices: Tensor, depth: Tensor, values: Tensor, *, axis: int = -1
 ) -> Tensor:
     count, axis = int(depth.item("depth")), indices.axis(axis, added=1)
     index = indices.cast("int64").unsqueeze(axis)
-    index = (index < 0).choose(index + count, index)
+    if node.opset >= 11:
+        index = (index < 0).choose(index + count, index)
     is_on = index.equals(node.positions(count, "int64").along(axis, index.rank))
     return is_on.choose(values.part(0, 1, 2), values.part(0, 0, 1))

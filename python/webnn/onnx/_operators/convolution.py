@@ -10,7 +10,7 @@ from ..._importing.data_types import UnsupportedError, finite_range
 from ..._importing.pooling import pool, pool_maxima
 from ..._importing.tensor import Tensor
 from ..._importing.windows import Window, fill_padding
-from .._registry import Node, converts, require
+from .._registry import Node, converts, require, require_choice
 
 
 def _windows(
@@ -25,6 +25,7 @@ def _windows(
 ) -> list[Window]:
     if others:
         raise UnsupportedError(f"its attribute {next(iter(others))} is not supported")
+    require_choice("auto_pad", auto_pad or "NOTSET", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER")
     rank = len(lengths)
     pads = pads if pads and auto_pad != "VALID" else [0] * 2 * rank
     columns = kernel_shape, strides or [1] * rank, dilations or [1] * rank, pads[:rank], pads[rank:]

@@ -7,11 +7,13 @@ import math
 
 import numpy as np
 
+from ..._importing.data_types import finite_range
 from ..._importing.formulas import gelu_by_tanh
 from ..._importing.tensor import Tensor
 from ..._names import snake_case
 from .._data_types import numpy_type
-from .._registry import MICROSOFT, Node, Outputs, Value, converts, require
+from .._registry import MICROSOFT, Node, Outputs, Value, converts, require, require_choice
+from .transcendental import expm1
 
 _RENAMED = {
     "And": "logical_and",
@@ -54,6 +56,11 @@ def mean(node: Node, first: Tensor, *others: Tensor) -> Tensor:
     return sum(others, first) / (1 + len(others))
 
 
+def _fits_float32(integers: Tensor) -> bool:
+    """Past 2^24, float32 makes every integer even."""
+    return integers.is_known and bool((np.abs(integers.array().astype(float)) <= 2**24).all())
+
+
 @converts("Pow")
 def power(node: Node, base: Tensor, exponent: Tensor) -> Tensor:
     if base.dtype == exponent.dtype:
@@ -64,7 +71,11 @@ def power(node: Node, base: Tensor, exponent: Tensor) -> Tensor:
             return base.like(np.power(base.array(), values.astype(np.float64)))
         require((values == np.trunc(values)).all(), "WebNN has no roots of integers")
     wide = base.widened()
-    return wide.apply("pow", exponent.cast(wide.dtype)).cast(base.dtype)
+    result = wide.apply("pow", exponent.cast(wide.dtype))
+    if base.is_float and not exponent.is_float and not _fits_float32(exponent):
+        is_odd = ~(exponent / 2 * 2).equals(exponent)
+        result = (is_odd & (wide < 0)).choose(-abs(result), result)
+    return result.cast(base.dtype)
 
 
 @converts("Mod")
@@ -78,6 +89,8 @@ def modulo(node: Node, a: Tensor, b: Tensor, *, fmod: int = 0) -> Tensor:
         quotient = a.widened() / b.widened()
         whole = quotient.apply("sign") * abs(quotient).apply("floor")
         remainder = (a.widened() - whole * b.widened()).cast(a.dtype)
+        # A finite dividend whose quotient overflows is a multiple of the divisor.
+        remainder = quotient.apply("is_infinite").choose(a * 0, remainder)
     else:
         remainder = a - a / b * b
     if fmod or a.dtype.kind == "u":
@@ -123,14 +136,13 @@ def clip(
     min: float | None = None,
     max: float | None = None,
 ) -> Tensor:
-    low = low if min is None else x.like(min)
-    high = high if max is None else x.like(max)
-    if (low or high) and all(bound.is_known for bound in (low, high) if bound):
-        least, greatest = (bound.item("bound") if bound else None for bound in (low, high))
-        if least is None or greatest is None or least <= greatest:
-            return x.clamp(least, greatest)
-    x = x.apply("max", low.reshape([])) if low else x
-    return x.apply("min", high.reshape([])) if high else x
+    # An absent bound is the type's last finite value, so that infinities are clipped too.
+    least, greatest = finite_range(np.dtype("float32") if node.opset < 11 else x.dtype)
+    low = (low or x.like(least if min is None else min)).reshape([])
+    high = (high or x.like(greatest if max is None else max)).reshape([])
+    if low.is_known and high.is_known and low.item("min") <= high.item("max"):
+        return x.clamp(low.item("min"), high.item("max"))
+    return x.apply("max", low).apply("min", high)
 
 
 @converts("Elu")
@@ -142,7 +154,29 @@ def elu(node: Node, x: Tensor, *, alpha: float = 1.0) -> Tensor:
 def selu(
     node: Node, x: Tensor, *, alpha: float = 1.6732632423543772, gamma: float = 1.0507009873554805
 ) -> Tensor:
-    return x.apply("elu", alpha=alpha) * gamma
+    return (x.widened_for(alpha, gamma).apply("elu", alpha=alpha) * gamma).cast(x.dtype)
+
+
+@converts("Celu")
+def celu(node: Node, x: Tensor, *, alpha: float = 1.0) -> Tensor:
+    wide = x.widened()
+    return (wide > 0).choose(wide, expm1(wide / alpha) * alpha).cast(x.dtype)
+
+
+@converts("ThresholdedRelu")
+def thresholded_relu(node: Node, x: Tensor, *, alpha: float = 1.0) -> Tensor:
+    return (x > alpha).choose(x, 0)
+
+
+@converts("Shrink")
+def shrink(node: Node, x: Tensor, *, bias: float = 0.0, lambd: float = 0.5) -> Tensor:
+    real = x.cast("float32")
+    # Wide integers would lose digits in float32.
+    stays_whole = not x.is_float and x.dtype.itemsize >= 4 and bias % 1 == 0 and bias >= 0
+    values = x if stays_whole else real
+    return (
+        (real < -lambd).choose(values + bias, (real > lambd).choose(values - bias, 0)).cast(x.dtype)
+    )
 
 
 @converts("LeakyRelu")
@@ -163,6 +197,7 @@ def prelu(node: Node, x: Tensor, slope: Tensor) -> Tensor:
 @converts("Gelu")
 @converts("Gelu", domain=MICROSOFT)
 def gelu(node: Node, x: Tensor, *, approximate: str = "none") -> Tensor:
+    require_choice("approximate", approximate, "none", "tanh")
     if approximate == "none":
         return x.apply("gelu")
     return gelu_by_tanh(x.widened()).cast(x.dtype)
@@ -170,7 +205,8 @@ def gelu(node: Node, x: Tensor, *, approximate: str = "none") -> Tensor:
 
 @converts("Swish")
 def swish(node: Node, x: Tensor, *, alpha: float = 1.0) -> Tensor:
-    return x * x.scaled(alpha).apply("sigmoid")
+    wide = x.widened_for(alpha)
+    return (wide * wide.scaled(alpha).apply("sigmoid")).cast(x.dtype)
 
 
 # `saturate` and `round_mode` concern only 8-bit floats, which are refused.
@@ -191,7 +227,7 @@ def identity(node: Node, x: Value) -> Value:
     return x
 
 
-@converts("Dropout")
+@converts("Dropout", known=["training_mode"])
 def dropout(
     node: Node,
     x: Tensor,

@@ -12,6 +12,7 @@ from ..._importing.tensor import Tensor, concat
 from .._registry import CONVERTERS, MICROSOFT, Node, Outputs, converts, require
 from .convolution import conv
 from .elementwise import gelu, swish
+from .indexing import look_up
 from .normalization import normalize_layer, rms_normalization
 from .products import gemm
 from .quantization import centred, dequantize, dynamic_quantize, quantize
@@ -93,10 +94,12 @@ def embed_layer_normalization(
     if not (token_table and position_table and gamma):
         raise TypeError("an embedding table or gamma is missing")
     batch, length = tokens.shape
-    total = token_table.gather(tokens) + position_table.gather(positions or node.positions(length))
+    total = look_up(token_table, tokens)
+    total = total + look_up(position_table, positions or node.positions(length))
     if segments and segment_table:
-        total = total + segment_table.gather(segments)
-    ends = mask.reduce("sum", [1], keep=False) if mask else node.filled([batch], 0, "int32")
+        total = total + look_up(segment_table, segments)
+    is_token = mask.equals(1) if mask else node.filled([batch, 1], False, "bool")
+    ends = is_token.cast("int32").reduce("sum", [1], keep=False)
     return normalize_layer(total, gamma, beta, -1, epsilon), ends, total
 
 
@@ -113,10 +116,11 @@ def fused_matmul(
     trans_batch_b: int = 0,
 ) -> Tensor:
     def arranged(x: Tensor, batch_is_inside: int) -> Tensor:
+        x = x.widened_for(alpha)
         return x.transpose(*range(1, x.rank - 1), 0, x.rank - 1) if batch_is_inside else x
 
     left, right = arranged(a, trans_batch_a), arranged(b, trans_batch_b)
-    return matrix_product(left, right, bool(trans_a), bool(trans_b)).scaled(alpha)
+    return matrix_product(left, right, bool(trans_a), bool(trans_b)).scaled(alpha).cast(a.dtype)
 
 
 @converts("FusedGemm", domain=MICROSOFT)
@@ -223,6 +227,8 @@ def quantized_operator(
     node: Node, first: Tensor, *others: Any, channels_last: int = 0, **attributes: Any
 ) -> Tensor:
     op_type, inputs = node.op_type.removeprefix("QLinear"), [first, *others]
+    if op_type == "Softmax":
+        attributes.setdefault("axis", -1)
     end = 6 if op_type in ("Add", "Mul") else 3
     operands = _dequantize_triples(node, inputs[:end])
     if channels_last:

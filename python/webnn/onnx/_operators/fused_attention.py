@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._importing.data_types import UnsupportedError
+from ..._importing.data_types import UnsupportedError, finite_range
 from ..._importing.tensor import Tensor, concat
 from .._registry import MICROSOFT, Node, Outputs, converts, require
 from .attention import (
     after_past,
     attend,
-    masked,
+    hiding,
     merge_heads,
     rotary_embedding,
     split_heads,
+    total_bias,
     visibility,
+    zeroed_where_blind,
 )
 from .indexing import tensor_scatter
 
@@ -22,7 +24,7 @@ from .indexing import tensor_scatter
 def _unpadded_keys(node: Node, mask: Tensor, batch: int, keys: int) -> Tensor:
     """From ends, ends and then starts, or a flag for each key."""
     if mask.rank in (2, 3):
-        return (mask > 0).reshape([batch, 1, -1, keys])
+        return (mask > 0).reshape([mask.shape[0], 1, -1, keys])
     require(
         mask.shape in ((batch,), (2 * batch,)), f"a mask of shape {mask.shape} is not supported"
     )
@@ -31,6 +33,14 @@ def _unpadded_keys(node: Node, mask: Tensor, batch: int, keys: int) -> Tensor:
     if mask.size > batch:
         is_kept = is_kept & (positions >= mask.part(0, batch, 2 * batch).along(0, 4))
     return is_kept
+
+
+def _causal(node: Node, bias: Tensor | None, queries: int, keys: int, past: int) -> Tensor:
+    """ONNX Runtime puts the lowest float in place of the bias, for all queries but the last."""
+    own = node.positions(queries).unsqueeze(1)
+    is_seen = (node.positions(keys) <= own + past).binary("logical_or", own.equals(queries - 1))
+    bias = bias or node.constant(0, "float32")
+    return is_seen.choose(bias, finite_range(bias.dtype)[0])
 
 
 @converts("MultiHeadAttention", domain=MICROSOFT)
@@ -63,12 +73,11 @@ def multi_head_attention(
     query, key, value = parts[0], after_past(past_key, parts[1]), after_past(past_value, parts[2])
     batch, _, queries, _ = query.shape
     keys = key.shape[2]
-    padding = [_unpadded_keys(node, mask, batch, keys)] if mask else []
-    bias = masked(attention_bias, padding, query, mask_filter_value)
+    bias = hiding([_unpadded_keys(node, mask, batch, keys)] if mask else [], mask_filter_value)
     if unidirectional and queries > 1:
-        past = past_key.shape[2] if past_key else 0
-        bias = masked(bias, visibility(node, queries, keys, past, -1, 0), query)
-    return merge_heads(attend(query, key, value, bias, scale or None).result), key, value
+        bias = _causal(node, bias, queries, keys, past_key.shape[2] if past_key else 0)
+    stages = attend(query, key, value, total_bias(bias, attention_bias), scale or None)
+    return merge_heads(stages.result).cast(query.dtype), key, value
 
 
 @converts("Attention", domain=MICROSOFT)
@@ -91,6 +100,9 @@ def projected_attention(
 ) -> Outputs:
     require(not do_rotary, "do_rotary is not supported")
     require(not past_present_share_buffer, "past_present_share_buffer is not supported")
+    # One flag for all of a sequence's keys favours none of them.
+    if mask and mask.rank == 2 and mask.shape[1] == 1:
+        mask = None
     sizes = qkv_hidden_sizes or [weights.shape[1] // 3] * 3
     query, key, value = (x @ weights).plus(biases).split(2, sizes)
     past_key, past_value = (
@@ -113,7 +125,11 @@ def projected_attention(
     return result, concat([key.unsqueeze(0), value.unsqueeze(0)], 0) if node.wants(1) else None
 
 
-@converts("GroupQueryAttention", domain=MICROSOFT)
+def _counted_from(node: Node, first: Tensor, count: int) -> Tensor:
+    return first.reshape([1, 1]) + node.positions(count, first.dtype)
+
+
+@converts("GroupQueryAttention", domain=MICROSOFT, known=["total_sequence_length"])
 def group_query_attention(
     node: Node,
     query: Tensor,
@@ -122,7 +138,7 @@ def group_query_attention(
     past_key: Tensor | None = None,
     past_value: Tensor | None = None,
     last_positions: Tensor | None = None,
-    total_length: Tensor | None = None,
+    total_sequence_length: Tensor | None = None,
     cos: Tensor | None = None,
     sin: Tensor | None = None,
     positions: Tensor | None = None,
@@ -138,7 +154,7 @@ def group_query_attention(
     smooth_softmax: int = 0,
 ) -> Outputs:
     require(smooth_softmax != 1, "smooth_softmax is not supported")
-    if not last_positions or not total_length:
+    if not last_positions or not total_sequence_length:
         raise TypeError("seqlens_k or total_sequence_length is missing")
     if not key or not value:
         size = query.shape[2] // (num_heads + 2 * kv_num_heads)
@@ -146,12 +162,17 @@ def group_query_attention(
     query = split_heads(query, num_heads)
     key, value = split_heads(key, kv_num_heads), split_heads(value, kv_num_heads)
     batch, _, queries, _ = query.shape
-    total = total_length.item("total_sequence_length")
+    total = total_sequence_length.item("total_sequence_length")
     keys = max(total, past_key.shape[2] if past_key else 0)
     ends = last_positions.reshape([batch]) + 1
+    is_first_prompt = total == queries
     # A first prompt starts at 0, however it is padded.
-    starts = ends.like([0] * batch) if total == queries else ends - queries
-    if do_rotary and cos and sin:
+    starts = ends.like([0] * batch) if is_first_prompt else ends - queries
+    if do_rotary:
+        if not cos or not sin:
+            raise TypeError("do_rotary needs cos_cache and sin_cache")
+        if positions and is_first_prompt:
+            positions = _counted_from(node, positions.reshape([-1]).part(0, 0, 1), queries)
         positions = positions or starts.unsqueeze(1) + node.positions(queries)
         query, key = (
             rotary_embedding(
@@ -167,15 +188,23 @@ def group_query_attention(
         )
 
     def cached(past: Tensor | None, new: Tensor) -> Tensor:
-        if not past or not past.size:
+        if is_first_prompt or not past or not past.size:
             return new.pad_end(2, keys)
-        return tensor_scatter(node, past.pad_end(2, keys), new, starts)
+        # What a buffer holds beyond the past is arbitrary, and may be NaN.
+        is_past = node.positions(past.shape[2]).along(2, 4) < starts.along(0, 4)
+        return tensor_scatter(node, is_past.choose(past, 0).pad_end(2, keys), new, starts)
 
     key, value = cached(past_key, key), cached(past_value, value)
     behind = local_window_size - 1 if local_window_size > 0 else -1
     conditions = visibility(node, queries, keys, starts.along(0, 4), behind, 0)
-    bias = masked(attention_bias and attention_bias.pad_end(3, keys), conditions, query)
-    return merge_heads(attend(query, key, value, bias, scale or None, softcap).result), key, value
+    if is_first_prompt:
+        conditions.append(node.positions(keys) < ends.along(0, 4))
+    hidden = hiding(conditions)
+    bias = total_bias(hidden, attention_bias and attention_bias.pad_end(3, keys))
+    stages = attend(query, key, value, bias, scale or None, softcap)
+    if hidden and is_first_prompt and behind >= 0:
+        stages = zeroed_where_blind(stages, hidden)
+    return merge_heads(stages.result).cast(query.dtype), key, value
 
 
 @converts("RotaryEmbedding", domain=MICROSOFT)
@@ -194,7 +223,13 @@ def rotary_embedding_by_position(
 ) -> Tensor:
     require(scale == 1 and not is_packed_batching, "scale and packed batches are not supported")
     if positions.size == 1:
-        positions = positions.reshape([1, 1]) + node.positions(x.shape[-2], positions.dtype)
+        positions = _counted_from(node, positions, x.shape[-2])
+    num_heads = num_heads or x.shape[-1] // (2 * cos.shape[1])
+    if rotary_embedding_dim:
+        # ONNX Runtime takes rows of half this size from the tables, however wide they are.
+        rows, half = cos.shape[0], rotary_embedding_dim // 2
+        cos, sin = (each.reshape([-1]).part(0, 0, rows * half) for each in (cos, sin))
+        cos, sin = cos.reshape([rows, half]), sin.reshape([rows, half])
     return rotary_embedding(
         node,
         x,
@@ -202,6 +237,6 @@ def rotary_embedding_by_position(
         sin,
         positions,
         interleaved=interleaved,
-        num_heads=num_heads or x.shape[-1] // (2 * cos.shape[1]),
+        num_heads=num_heads,
         rotary_embedding_dim=rotary_embedding_dim,
     )

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..._importing.data_types import value_range
 from ..._importing.tensor import Tensor, concat
-from .._registry import Node, Outputs, converts, require
+from .._registry import Node, Outputs, converts, require, require_choice
 
-# These are converted only where the input that decides their shape is known.
-DATA_DEPENDENT = ("NonZero", "Compress")
+# These are converted only where the input that decides their shape, given here, is known.
+DATA_DEPENDENT = {"NonZero": 0, "Compress": 1}
 _MOST_TOP_K_STEPS = 512
 _MOST_SCATTER_PAIRS = 1 << 24
 
@@ -19,6 +20,12 @@ _MOST_SCATTER_PAIRS = 1 << 24
 @converts("Gather")
 def gather(node: Node, x: Tensor, indices: Tensor, *, axis: int = 0) -> Tensor:
     return x.gather(indices, axis)
+
+
+def look_up(table: Tensor, rows: Tensor) -> Tensor:
+    """By tokens or positions, which do not count from the end."""
+    rows.require_indices(table.shape[0], from_end=False)
+    return table.gather(rows)
 
 
 def _cropped_to(x: Tensor, indices: Tensor, axis: int) -> Tensor:
@@ -29,6 +36,7 @@ def _cropped_to(x: Tensor, indices: Tensor, axis: int) -> Tensor:
 @converts("GatherElements")
 def gather_elements(node: Node, x: Tensor, indices: Tensor, *, axis: int = 0) -> Tensor:
     axis = x.axis(axis)
+    indices.require_indices(x.shape[axis])
     return _cropped_to(x, indices, axis).apply("gather_elements", indices, axis=axis)
 
 
@@ -37,8 +45,17 @@ def _coordinate(node: Node, like: Tensor, axis: int) -> Tensor:
     return node.positions(like.shape[axis], like.dtype).along(axis, like.rank).expand(like.shape)
 
 
+def _require_points(points: Tensor, sizes: Sequence[int]) -> None:
+    """The last axis holds coordinates, along the leading axes among `sizes`."""
+    if points.shape[-1] > len(sizes):
+        raise TypeError(f"{points.shape[-1]} coordinates are too many for {len(sizes)} axes")
+    for axis in range(points.shape[-1]) if points.is_known else ():
+        points.like(points.array()[..., axis]).require_indices(sizes[axis])
+
+
 @converts("GatherND")
 def gather_nd(node: Node, x: Tensor, indices: Tensor, *, batch_dims: int = 0) -> Tensor:
+    _require_points(indices, x.shape[batch_dims:])
     column = indices.part(-1, 0, 1) if batch_dims else indices
     batch = [_coordinate(node, column, axis) for axis in range(batch_dims)]
     return x.apply("gather_nd", concat([*batch, indices], -1))
@@ -49,8 +66,10 @@ def _scatter_reduced(
 ) -> Tensor:
     """WebNN's scatters only replace, so the updates to each place are first combined."""
     sizes = x.shape[: coordinates.shape[-1]]
-    points = coordinates.reshape([-1, len(sizes)]).cast("int32")
+    points = coordinates.reshape([-1, len(sizes)])
     points = (points < 0).choose(points + sizes, points)
+    # Clamped as WebNN's scatters do, where a flat place would spill into the next row.
+    points = points.clamp(0, None).binary("min", [size - 1 for size in sizes]).cast("int32")
     strides = [math.prod(sizes[axis + 1 :]) for axis in range(len(sizes))]
     places = (points * strides).reduce("sum", [1])
     count = places.size
@@ -77,8 +96,10 @@ def _scatter_reduced(
 def scatter_nd(
     node: Node, x: Tensor, indices: Tensor, updates: Tensor, *, reduction: str = "none"
 ) -> Tensor:
+    require_choice("reduction", reduction, "none", "add", "mul", "max", "min", "mean")
     if updates.size == 0:
         return x
+    _require_points(indices, x.shape)
     if reduction != "none":
         return _scatter_reduced(node, x, indices, updates, reduction)
     return x.apply("scatter_nd", indices, updates)
@@ -97,6 +118,7 @@ def scatter_elements(
     axis = x.axis(axis)
     if updates.size == 0:
         return x
+    indices.require_indices(x.shape[axis])
     covers_others = all(x.shape[i] == indices.shape[i] for i in range(x.rank) if i != axis)
     if reduction == "none" and covers_others:
         return x.apply("scatter_elements", indices, updates, axis=axis)
@@ -115,12 +137,14 @@ def tensor_scatter(
     axis: int = -2,
     mode: str = "linear",
 ) -> Tensor:
+    require_choice("mode", mode, "linear", "circular")
     axis = cache.axis(axis)
-    places = node.positions(update.shape[axis]).along(axis, cache.rank)
+    places = node.positions(update.shape[axis], "int64").along(axis, cache.rank)
     if starts:
-        places = places + starts.cast("int32").along(0, cache.rank)
+        places = places + starts.cast("int64").along(0, cache.rank)
     if mode == "circular":
         places = places - places / cache.shape[axis] * cache.shape[axis]
+    places.require_indices(cache.shape[axis], from_end=False)
     return cache.apply("scatter_elements", places.expand(update.shape), update, axis=axis)
 
 
@@ -128,13 +152,16 @@ def tensor_scatter(
 def reverse_sequence(
     node: Node, x: Tensor, lengths: Tensor, *, batch_axis: int = 1, time_axis: int = 0
 ) -> Tensor:
-    times = node.positions(x.shape[time_axis]).along(time_axis, x.rank)
+    steps = x.shape[time_axis]
+    if lengths.is_known and not all(0 <= each <= steps for each in lengths.array().flat):
+        raise TypeError(f"each length must be from 0 to {steps}; found {lengths.array()}")
+    times = node.positions(steps).along(time_axis, x.rank)
     ends = lengths.cast("int32").along(batch_axis, x.rank)
     sources = (times < ends).choose(ends - 1 - times, times)
     return gather_elements(node, x, sources.expand(x.shape), axis=time_axis)
 
 
-@converts("TopK")
+@converts("TopK", known=["k_input"])
 def top_k(
     node: Node,
     x: Tensor,
@@ -145,16 +172,27 @@ def top_k(
     largest: int = 1,
     sorted: int = 1,
 ) -> Outputs:
-    count, axis = k_input.item("k") if k_input else k, x.axis(axis)
-    require(0 < count <= _MOST_TOP_K_STEPS, f"k must be from 1 to {_MOST_TOP_K_STEPS}")
+    count = k_input.item("k") if k_input else k
+    require(count <= _MOST_TOP_K_STEPS, f"k must be at most {_MOST_TOP_K_STEPS}")
+    axis = x.axis(axis)
+    if not 0 <= count <= x.shape[axis]:
+        raise TypeError(f"k must be from 0 to {x.shape[axis]}; found {count}")
+    if not count:
+        return x.part(axis, 0, 0), x.part(axis, 0, 0).cast("int64")
+    keys, precedence = x.widened(), node.constant(1, "uint8")
+    if x.is_float:
+        # NaN ranks above infinity: the two tie as keys, and precedence tells them apart.
+        is_nan = keys.apply("is_nan")
+        keys = is_nan.choose(math.inf, keys)
+        precedence = (is_nan if largest else ~is_nan).cast("uint8") + 1
     positions = node.positions(x.shape[axis]).along(axis, x.rank)
-    worst = value_range(x.dtype)[0 if largest else 1]
+    worst = value_range(keys.dtype)[0 if largest else 1]
     is_free = node.constant(True)
     found = []
     for _ in range(count):
-        best = is_free.choose(x, worst).reduce("max" if largest else "min", [axis])
-        is_best = is_free & ~(x < best if largest else x > best)
-        found.append(is_best.apply("arg_max", axis, keep_dimensions=True))
+        best = is_free.choose(keys, worst).reduce("max" if largest else "min", [axis])
+        candidates = (is_free & keys.equals(best)).choose(precedence, 0)
+        found.append(candidates.apply("arg_max", axis, keep_dimensions=True))
         is_free = is_free & ~positions.equals(found[-1])
     indices = concat(found, axis)
     return gather_elements(node, x, indices, axis=axis), indices.cast("int64")

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._importing.tensor import Tensor, concat
-from .._registry import Node, Outputs, converts, integers
+from .._registry import Node, Outputs, converts, integers, require_choice
 
 
-@converts("Reshape")
+@converts("Reshape", known=["shape"])
 def reshape(node: Node, x: Tensor, shape: Tensor, *, allowzero: int = 0) -> Tensor:
     sizes = enumerate(shape.integers("shape"))
     return x.reshape(size if size or allowzero else x.shape[axis] for axis, size in sizes)
@@ -19,10 +19,11 @@ def reshape(node: Node, x: Tensor, shape: Tensor, *, allowzero: int = 0) -> Tens
 
 @converts("Flatten")
 def flatten(node: Node, x: Tensor, *, axis: int = 1) -> Tensor:
+    axis = axis if axis == x.rank else x.axis(axis)
     return x.reshape([math.prod(x.shape[:axis]), math.prod(x.shape[axis:])])
 
 
-@converts("Squeeze")
+@converts("Squeeze", known=["axes_input"])
 def squeeze(
     node: Node, x: Tensor, axes_input: Tensor | None = None, *, axes: Sequence[int] = ()
 ) -> Tensor:
@@ -32,13 +33,16 @@ def squeeze(
     return x.reshape(size for axis, size in enumerate(x.shape) if axis not in dropped)
 
 
-@converts("Unsqueeze")
+@converts("Unsqueeze", known=["axes_input"])
 def unsqueeze(
     node: Node, x: Tensor, axes_input: Tensor | None = None, *, axes: Sequence[int] = ()
 ) -> Tensor:
     added = integers(axes_input or axes, "axes")
     shape = list(x.shape)
-    for axis in sorted(x.axis(axis, len(added)) for axis in added):
+    places = {x.axis(axis, len(added)) for axis in added}
+    if len(places) < len(added):
+        raise TypeError(f"the axes {added} name one twice")
+    for axis in sorted(places):
         shape.insert(axis, 1)
     return x.reshape(shape)
 
@@ -48,14 +52,16 @@ def transpose(node: Node, x: Tensor, *, perm: Sequence[int] = ()) -> Tensor:
     return x.transpose(*(perm or reversed(range(x.rank))))
 
 
-@converts("Expand")
+@converts("Expand", known=["shape"])
 def expand(node: Node, x: Tensor, shape: Tensor) -> Tensor:
     return x.expand(np.broadcast_shapes(x.shape, shape.integers("shape")))
 
 
-@converts("Tile")
+@converts("Tile", known=["repeats"])
 def tile(node: Node, x: Tensor, repeats: Tensor) -> Tensor:
     counts = repeats.integers("repeats")
+    if len(counts) != x.rank:
+        raise TypeError(f"repeats must hold {x.rank} values; found {counts}")
     if 0 in counts:
         return x.like(np.empty(np.multiply(x.shape, counts)))
     return x.apply("tile", counts)
@@ -70,7 +76,7 @@ def chunk_sizes(total: int, chunk: int) -> list[int]:
     return [min(chunk, total - start) for start in range(0, total, chunk)]
 
 
-@converts("Split")
+@converts("Split", known=["split_input"])
 def split_(
     node: Node,
     x: Tensor,
@@ -95,7 +101,7 @@ def _positions(size: int, start: int, end: int, step: int) -> range:
     return range(min(max(start, 0), size - 1), max(end, -1), step)
 
 
-@converts("Slice")
+@converts("Slice", known=["starts_input", "ends_input", "axes_input", "steps"])
 def slice_(
     node: Node,
     x: Tensor,
@@ -116,7 +122,7 @@ def slice_(
         integers(steps, "steps") or [1] * len(starts),
         strict=True,
     )
-    return x.select({axis: _positions(x.shape[axis], *window) for axis, *window in windows})
+    return x.select({axis: _positions(x.shape[x.axis(axis)], *window) for axis, *window in windows})
 
 
 def _pad_from_content(x: Tensor, before: list[int], after: list[int], mode: str) -> Tensor:
@@ -133,7 +139,7 @@ def _pad_from_content(x: Tensor, before: list[int], after: list[int], mode: str)
     return x
 
 
-@converts("Pad")
+@converts("Pad", known=["pads_input", "axes"])
 def pad(
     node: Node,
     x: Tensor,
@@ -145,11 +151,12 @@ def pad(
     pads: Sequence[int] = (),
     value: float = 0.0,
 ) -> Tensor:
+    require_choice("mode", mode, "constant", "reflect", "edge", "wrap")
     widths = integers(pads_input or pads, "pads")
     padded = axes.integers("axes") if axes else range(x.rank)
     before, after = [0] * x.rank, [0] * x.rank
     for axis, low, high in zip(padded, widths[: len(padded)], widths[len(padded) :], strict=True):
-        before[axis], after[axis] = low, high
+        before[x.axis(axis)], after[x.axis(axis)] = low, high
     if mode != "constant":
         return _pad_from_content(x, before, after, mode)
     if fill and not fill.is_known:
@@ -160,6 +167,7 @@ def pad(
 
 @converts("DepthToSpace")
 def depth_to_space(node: Node, x: Tensor, *, blocksize: int, mode: str = "DCR") -> Tensor:
+    require_choice("mode", mode, "DCR", "CRD")
     batch, _, height, width = x.shape
     if mode == "DCR":
         x = x.reshape([batch, blocksize, blocksize, -1, height, width]).transpose(0, 3, 4, 1, 5, 2)
@@ -170,6 +178,7 @@ def depth_to_space(node: Node, x: Tensor, *, blocksize: int, mode: str = "DCR") 
 
 @converts("SpaceToDepth")
 def space_to_depth(node: Node, x: Tensor, *, blocksize: int, mode: str = "DCR") -> Tensor:
+    require_choice("mode", mode, "DCR", "CRD")
     batch, channels, height, width = x.shape
     rows, columns = height // blocksize, width // blocksize
     blocks = x.reshape([batch, channels, rows, blocksize, columns, blocksize])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 from ..._importing.formulas import log_softmax, moments, rms_normalized
 from ..._importing.tensor import Tensor
@@ -126,6 +127,15 @@ def rms_normalization(
 ) -> Tensor:
     y = rms_normalized(x.widened(), range(x.axis(axis), x.rank), epsilon)
     return y.cast(scale.dtype) * scale
+
+
+@converts("MeanVarianceNormalization")
+def mean_variance_normalization(
+    node: Node, x: Tensor, *, axes: Sequence[int] = (0, 2, 3), epsilon: float = 1e-9
+) -> Tensor:
+    wide = x.widened()
+    mean, variance = moments(wide, axes or range(x.rank))
+    return ((wide - mean) / (variance.apply("sqrt") + epsilon)).cast(x.dtype)
 
 
 @converts("LpNormalization")

@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 
 from ..._importing.formulas import matrix_product
-from ..._importing.tensor import Tensor
+from ..._importing.tensor import Tensor, depends_on_data
 from .._data_types import numpy_type
 from .._registry import MICROSOFT, Node, converts, require
 from .._weights import unpack_nibbles
@@ -85,24 +85,12 @@ def dequantize(
     return _linear("dequantize_linear", x, scale, zero_point, axis, block_size).cast(dtype)
 
 
-def _only_feeds_products(node: Node) -> bool:
-    products = ("MatMulInteger", "ConvInteger")
-    return node.op_type == "DynamicQuantizeMatMul" or all(
-        reader is not None and reader.op_type in expected
-        for readers, expected in zip(node.readers, (products, ("Mul",), products), strict=False)
-        for reader in readers
-    )
-
-
 @converts("DynamicQuantizeLinear")
 def dynamic_quantize(node: Node, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     least = x.reduce("min", range(x.rank), keep=False).binary("min", 0)
     greatest = x.reduce("max", range(x.rank), keep=False).binary("max", 0)
     scale = (greatest - least) / 255
-    # For an input of zeros ONNX's scale is 1. Where it only scales a product, 0 does as well, and
-    # backends know the formula without the guard.
-    if not _only_feeds_products(node):
-        scale = scale.equals(0).choose(1, scale)
+    scale = scale.equals(0).choose(1, scale)
     zero = (0 - least / scale).clamp(0, 255)
     zero_point = zero.apply("round_even").cast("uint8")
     return quantize(node, x, scale, zero_point), scale, zero_point
@@ -210,12 +198,18 @@ def quantized_conv(
     return quantize(node, y, y_scale, y_zero)
 
 
-def _unpacked(node: Node, packed: Tensor, bits: int, rows: int, shape: list[int]) -> Tensor:
-    """Bytes as their elements, less the spare ones at the end of each row."""
+def _require_bits(bits: int) -> None:
     require(bits in (4, 8), f"WebNN has no {bits}-bit type")
 
+
+def _unpacked(node: Node, packed: Tensor, bits: int, rows: int, shape: list[int]) -> Tensor:
+    """Bytes as their elements, less the spare ones at the end of each row."""
+    if bits == 8 and packed.size == math.prod(shape):
+        return packed.reshape(shape)
+    require(packed.is_known, depends_on_data("packed data"))
+
     def read() -> Any:
-        elements = packed.read("quantized data").reshape(rows, -1)
+        elements = packed.read().reshape(rows, -1)
         elements = unpack_nibbles(elements).view(_UINT4) if bits == 4 else elements
         return elements[:, : math.prod(shape) // rows].reshape(shape)
 
@@ -232,7 +226,7 @@ def _zero_points(
     return data.like(np.full(shape, 1 << (bits - 1), np.uint8).view(data.dtype))
 
 
-@converts("MatMulNBits", domain=MICROSOFT)
+@converts("MatMulNBits", domain=MICROSOFT, known=["group_indices"])
 def matmul_n_bits(
     node: Node,
     a: Tensor,
@@ -248,6 +242,7 @@ def matmul_n_bits(
     bits: int = 4,
     accuracy_level: int = 0,
 ) -> Tensor:
+    _require_bits(bits)
     if group_indices:
         is_in_order = np.array_equal(group_indices.array("g_idx")[:k], np.arange(k) // block_size)
         require(is_in_order, "WebNN's blocks are runs of neighbours, and g_idx reorders them")
@@ -275,6 +270,7 @@ def gather_block_quantized(
     gather_axis: int = 0,
     quantize_axis: int = 1,
 ) -> Tensor:
+    _require_bits(bits)
     if data.dtype == np.uint8:
         rows = math.prod(data.shape[:-1])
         data = _unpacked(node, data, bits, rows, [*data.shape[:-1], data.shape[-1] * 8 // bits])

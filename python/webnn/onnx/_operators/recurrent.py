@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._importing.tensor import Tensor, concat
-from .._registry import Node, Outputs, converts, require
+from .._registry import Node, Outputs, converts, require, require_choice
 
 _DIRECTIONS = {"forward": "forward", "reverse": "backward", "bidirectional": "both"}
 _DEFAULT_ACTIVATIONS = {
@@ -70,7 +70,7 @@ def _unroll(
     return [*(concat(each, 0) for each in last_states), concat(sequences, 1)]
 
 
-@converts("RNN", "GRU", "LSTM")
+@converts("RNN", "GRU", "LSTM", known=["lengths"])
 def recurrent(
     node: Node,
     x: Tensor,
@@ -92,9 +92,11 @@ def recurrent(
     def swap_batch(tensor: Tensor) -> Tensor:
         return tensor.transpose(1, 0, 2) if layout else tensor
 
+    require(not input_forget, "WebNN cannot couple the input and forget gates")
+    require_choice("direction", direction, *_DIRECTIONS)
+    functions = _activations(node, activations)
     x = swap_batch(x)
     steps, size = x.shape[0], recurrence.shape[2]
-    require(not input_forget, "WebNN cannot couple the input and forget gates")
     is_full = not lengths or set(lengths.integers("sequence_lens")) == {steps}
     require(is_full, "WebNN's sequences all have the full length")
     halves = biases.split(1, [weight.shape[1]] * 2) if biases else (None, None)
@@ -103,7 +105,7 @@ def recurrent(
         "recurrent_bias": halves[1],
         "initial_hidden_state": hidden and swap_batch(hidden),
         "direction": _DIRECTIONS[direction],
-        "activations": _activations(node, activations),
+        "activations": functions,
         "return_sequence": node.wants(0),
     }
     if node.op_type == "GRU":

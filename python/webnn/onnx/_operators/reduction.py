@@ -10,8 +10,16 @@ from ..._names import snake_case
 from .._registry import Node, converts, integers
 
 
-@converts("ReduceSum", "ReduceMean", "ReduceProd", "ReduceMax", "ReduceMin", "ReduceSumSquare")
-@converts("ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp")
+@converts(
+    "ReduceSum",
+    "ReduceMean",
+    "ReduceProd",
+    "ReduceMax",
+    "ReduceMin",
+    "ReduceSumSquare",
+    known=["axes_input"],
+)
+@converts("ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", known=["axes_input"])
 def reduce(
     node: Node,
     x: Tensor,
@@ -52,7 +60,7 @@ def arg_extreme(
     return x.shape[axis] - 1 - index if select_last_index else index
 
 
-@converts("CumSum")
+@converts("CumSum", known=["axis"])
 def cumulative_sum(
     node: Node, x: Tensor, axis: Tensor, *, exclusive: int = 0, reverse: int = 0
 ) -> Tensor:
@@ -60,7 +68,7 @@ def cumulative_sum(
     return x.apply("cumulative_sum", along, exclusive=bool(exclusive), reversed=bool(reverse))
 
 
-@converts("CumProd")
+@converts("CumProd", known=["axis"])
 def cumulative_product(
     node: Node, x: Tensor, axis: Tensor, *, exclusive: int = 0, reverse: int = 0
 ) -> Tensor:

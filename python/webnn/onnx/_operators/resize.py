@@ -10,8 +10,8 @@ import numpy as np
 
 from ..._arrays import Array
 from ..._importing.data_types import UnsupportedError
-from ..._importing.tensor import Tensor
-from .._registry import Node, converts, integers, require
+from ..._importing.tensor import Tensor, depends_on_data
+from .._registry import Node, converts, integers, require, require_choice, varies
 
 
 @dataclass
@@ -111,7 +111,7 @@ def _scales_and_lengths(
     return factors, np.floor(factors * lengths + 0.5)
 
 
-@converts("Resize")
+@converts("Resize", known=["scales", "sizes"])
 def resize(
     node: Node,
     x: Tensor,
@@ -129,8 +129,10 @@ def resize(
     keep_aspect_ratio_policy: str = "stretch",
     axes: Sequence[int] = (),
 ) -> Tensor:
+    require_choice("mode", mode, "nearest", "linear", "cubic")
     transformation = coordinate_transformation_mode
     if node.opset < 11:
+        require(not varies(roi), depends_on_data("scales"))
         scales, transformation = roi, "asymmetric"
     indices = [x.axis(axis) for axis in axes or range(x.rank)]
     lengths = np.array([x.shape[index] for index in indices])
@@ -142,7 +144,9 @@ def resize(
     for i, index in enumerate(indices):
         axis = _Axis(index, int(lengths[i]), int(new_lengths[i]), factors[i], regions[i])
         sources = axis.sources(transformation)
-        if not np.array_equal(sources, np.arange(axis.length)):
+        # A transformation that shifts by half a pixel must not move the batch or the channels.
+        is_kept = axis.scale == 1 and tuple(axis.region) == (0, 1)
+        if not is_kept and not np.array_equal(sources, np.arange(axis.length)):
             changes.append((axis, sources))
     changed = [axis for axis, _ in changes]
     is_planar = changed and x.rank == 4 and x.is_float and all(axis.index >= 2 for axis in changed)
@@ -183,7 +187,7 @@ def _is_repetition(picks: Array, length: int) -> bool:
     return np.array_equal(picks, np.arange(length).repeat(len(picks) // length))
 
 
-@converts("Upsample")
+@converts("Upsample", known=["scales_input"])
 def upsample(
     node: Node,
     x: Tensor,

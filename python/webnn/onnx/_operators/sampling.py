@@ -1,12 +1,16 @@
-"""Sampling at coordinates that are data."""
+"""Grids of coordinates, and sampling at them."""
 
 from __future__ import annotations
 
 import itertools
 import math
+from typing import NamedTuple
 
+import numpy as np
+
+from ..._arrays import Array
 from ..._importing.tensor import Tensor
-from .._registry import Node, converts, require
+from .._registry import Node, converts, require, require_choice
 
 
 def _reflected(position: Tensor, low: float, high: float) -> Tensor:
@@ -16,14 +20,26 @@ def _reflected(position: Tensor, low: float, high: float) -> Tensor:
     return abs(periods - periods.apply("round_even")) * (2 * (high - low)) + low
 
 
+class _Tap(NamedTuple):
+    place: Tensor
+    weight: Tensor
+    is_inside: Tensor
+
+    def within(self, outer: _Tap, stride: int) -> _Tap:
+        """Joined with a tap along an outer axis, whose elements lie `stride` apart."""
+        place = self.place + outer.place * stride
+        return _Tap(place, self.weight * outer.weight, self.is_inside & outer.is_inside)
+
+
 def _taps(
     coordinate: Tensor, length: int, is_nearest: bool, padding: str, align_corners: int
-) -> list[tuple[Tensor, Tensor]]:
-    """The indices that a coordinate from -1 to 1 reads along an axis, and their weights."""
+) -> list[_Tap]:
+    """What a coordinate from -1 to 1 reads along an axis."""
     low, high = (0.0, length - 1.0) if align_corners else (-0.5, length - 0.5)
     position = (coordinate + 1) * ((high - low) / 2) + low
     if padding == "reflection":
-        position = _reflected(position, low, high)
+        # A tie is settled before the reflection, which could turn it.
+        position = _reflected(position.apply("round_even") if is_nearest else position, low, high)
     if padding != "zeros":
         position = position.clamp(0, length - 1)
     if is_nearest:
@@ -34,7 +50,7 @@ def _taps(
     taps = []
     for place, weight in weighted:
         inside = place.clamp(0, length - 1)
-        taps.append((inside.cast("int32"), inside.equals(place).choose(weight, 0)))
+        taps.append(_Tap(inside.cast("int32"), weight, inside.equals(place)))
     return taps
 
 
@@ -49,6 +65,8 @@ def grid_sample(
     align_corners: int = 0,
 ) -> Tensor:
     require("cubic" not in mode, "cubic sampling is not supported")
+    require_choice("mode", mode, "linear", "bilinear", "nearest")
+    require_choice("padding_mode", padding_mode, "zeros", "border", "reflection")
     require(x.is_float, "the sampling of integers is not supported")
     batch, channels, *lengths = x.shape
     flat = x.widened().reshape([batch, channels, -1])
@@ -60,9 +78,35 @@ def grid_sample(
     ]
     terms = []
     for corner in itertools.product(*axes):
-        place, weight = corner[-1]
-        for axis, (index, factor) in enumerate(corner[:-1]):
-            place, weight = place + index * math.prod(lengths[axis + 1 :]), weight * factor
-        places = place.expand([batch, channels, place.shape[2]])
-        terms.append(flat.apply("gather_elements", places, axis=2) * weight)
+        tap = corner[-1]
+        for axis, outer in enumerate(corner[:-1]):
+            tap = tap.within(outer, math.prod(lengths[axis + 1 :]))
+        places = tap.place.expand([batch, channels, tap.place.shape[2]])
+        # Not a weight of zero, which an infinite pixel on the edge would turn into NaN.
+        values = flat.apply("gather_elements", places, axis=2)
+        terms.append(tap.is_inside.choose(values * tap.weight, 0))
     return sum(terms[1:], terms[0]).cast(x.dtype).reshape([batch, channels, *grid.shape[1:-1]])
+
+
+def _centres(length: int, align_corners: int) -> Array:
+    """Those of an axis's pixels, from -1 to 1."""
+    if not align_corners:
+        return (2 * np.arange(length) + 1) / length - 1
+    # A lone pixel is at both ends. ONNX Runtime takes the far one.
+    return np.linspace(1, -1, length)[::-1]
+
+
+@converts("AffineGrid", known=["size"])
+def affine_grid(node: Node, theta: Tensor, size: Tensor, *, align_corners: int = 0) -> Tensor:
+    batch, _, *lengths = size.integers("size")
+    rank = len(lengths)
+    if theta.shape != (batch, rank, rank + 1):
+        raise TypeError(f"theta must be {[batch, rank, rank + 1]}; found {list(theta.shape)}")
+    # Its columns multiply the last axis first, and end with the offset.
+    *columns, grid = (
+        column.reshape([batch, *[1] * rank, rank])
+        for column in theta.widened().split(2, [1] * (rank + 1))
+    )
+    for axis, (column, length) in enumerate(zip(reversed(columns), lengths, strict=True), 1):
+        grid = grid + column * grid.like(_centres(length, align_corners)).along(axis, grid.rank)
+    return grid.cast(theta.dtype)

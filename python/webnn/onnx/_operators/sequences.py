@@ -12,7 +12,7 @@ def construct(node: Node, *items: Tensor, dtype: int = 1) -> Value:
     return list(items)
 
 
-@converts("SequenceAt")
+@converts("SequenceAt", known=["position"])
 def item_at(node: Node, items: list[Tensor], position: Tensor) -> Tensor:
     return items[int(position.item("position"))]
 
@@ -22,20 +22,22 @@ def length(node: Node, items: list[Tensor]) -> Tensor:
     return node.constant(len(items), "int64")
 
 
-@converts("SequenceInsert")
+@converts("SequenceInsert", known=["position"])
 def insert(node: Node, items: list[Tensor], item: Tensor, position: Tensor | None = None) -> Value:
     index = position.item("position") if position else len(items)
+    if abs(index) > len(items):
+        raise TypeError(f"position {index} is out of range for a sequence of {len(items)}")
     return [*items[:index], item, *items[index:]]
 
 
-@converts("SequenceErase")
+@converts("SequenceErase", known=["position"])
 def erase(node: Node, items: list[Tensor], position: Tensor | None = None) -> Value:
     kept = list(items)
     del kept[position.item("position") if position else -1]
     return kept
 
 
-@converts("SplitToSequence")
+@converts("SplitToSequence", known=["split"])
 def split_to_sequence(
     node: Node, x: Tensor, split: Tensor | None = None, *, axis: int = 0, keepdims: int = 1
 ) -> Value:

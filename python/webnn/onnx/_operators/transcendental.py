@@ -25,7 +25,7 @@ def _odd_series(x: Tensor, sign: int) -> Tensor:
     return x * _polynomial(x * x, [sign**term / (2 * term + 1) for term in range(6)])
 
 
-def _expm1(x: Tensor) -> Tensor:
+def expm1(x: Tensor) -> Tensor:
     series = x * _polynomial(x, [1 / math.factorial(term) for term in range(1, 9)])
     return (abs(x) < 0.4).choose(series, x.apply("exp") - 1)
 
@@ -42,7 +42,7 @@ def _cosh(x: Tensor) -> Tensor:
 
 
 def _sinh(x: Tensor) -> Tensor:
-    return (abs(x) < 10).choose((_expm1(x) - _expm1(-x)) * 0.5, _cosh(x) * x.apply("sign"))
+    return (abs(x) < 10).choose((expm1(x) - expm1(-x)) * 0.5, _cosh(x) * x.apply("sign"))
 
 
 def _hypotenuse(x: Tensor) -> Tensor:
@@ -82,7 +82,7 @@ def _acos(x: Tensor) -> Tensor:
 
 
 _FORMULAS: dict[str, Callable[[Tensor], Tensor]] = {
-    "Expm1": _expm1,
+    "Expm1": expm1,
     "Log1p": _log1p,
     "Sinh": _sinh,
     "Cosh": _cosh,
