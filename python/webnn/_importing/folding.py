@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
     from .._arrays import Array
 
+# Larger results are left to the builder, so that folding never copies or inflates weights.
+MOST_FOLDED_ELEMENTS = 4096
+
 PREDICATES: dict[str, Callable[..., Any]] = {
     "equal": np.equal,
     "not_equal": np.not_equal,

@@ -9,7 +9,8 @@ from .._arrays import numpy_type
 from .._builder import MLGraphBuilder
 from .._errors import NotSupportedError
 from .._importing.data_types import UnsupportedError
-from .._importing.tensor import Emitter, Tensor
+from .._importing.emitter import Emitter
+from .._importing.tensor import Tensor
 from .._operand import MLOperand
 from .._operators import MLOperandDataType
 from . import (  # noqa: F401  Each registers its kinds.

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .._arrays import PACKED
-from .._importing.tensor import Emitter, Tensor
+from .._importing.emitter import Emitter
+from .._importing.tensor import Tensor
 from .._operators import MLOperandDataType
 
 

@@ -12,7 +12,8 @@ import onnx
 
 from .._errors import NotSupportedError
 from .._importing.data_types import UnsupportedError, webnn_type
-from .._importing.tensor import Emitter, Tensor, depends_on_data
+from .._importing.emitter import Emitter
+from .._importing.tensor import Tensor, depends_on_data
 from . import _schemas
 from ._data_types import numpy_type
 from ._operators import CONVERTERS, DATA_DEPENDENT
@@ -101,7 +102,7 @@ class Importer:
                 scope.values[port.name] = self._emitter.input(port.name, dtype, shapes[port.name])
             elif port.name not in initialized:
                 self._refusals[f"input {port.name!r}: WebNN's inputs are tensors"] = None
-                scope.values[port.name] = Unavailable(True)
+                scope.values[port.name] = Unavailable(depends_on_data=True)
         outputs = {}
         for port, value in zip(graph.output, self._run_graph(graph, scope), strict=True):
             try:
@@ -172,7 +173,9 @@ class Importer:
         for attribute in node.attribute:
             if attribute.type == onnx.AttributeProto.GRAPH:
                 inner = scope.nested()
-                inner.values.update({port.name: Unavailable(True) for port in attribute.g.input})
+                inner.values.update(
+                    {port.name: Unavailable(depends_on_data=True) for port in attribute.g.input}
+                )
                 # A branch need not be valid for sizes at which it is not taken.
                 with contextlib.suppress(_LocatedError):
                     self._run_graph(attribute.g, inner)
@@ -191,7 +194,7 @@ class Importer:
                 unique_name = f"refused {id(self)} {self._stand_ins}"
                 results.append(self._emitter.input(unique_name, *inferred[name]))
             else:
-                results.append(Unavailable(True))
+                results.append(Unavailable(depends_on_data=True))
         return results
 
     def _convert(
@@ -222,18 +225,16 @@ class Importer:
                 return self._call(body, node, inputs, scope, readers)
             require(not varies(inputs[0]), depends_on_data("condition"))
             taken = "then_branch" if inputs[0].item("condition") else "else_branch"
-            return self._run_graph(
-                {each.name: each.g for each in node.attribute}[taken], scope.nested()
-            )
+            branches = {each.name: each.g for each in node.attribute}
+            return self._run_graph(branches[taken], scope.nested())
 
         if not any(isinstance(value, Unavailable) for value in inputs):
             return convert()
         self._judge_without_shapes(node, inputs)
         with contextlib.suppress(*_INVALID_NODE):
             convert()
-        return [Unavailable(node.op_type not in _SHAPE_READERS and varies(inputs))] * len(
-            node.output
-        )
+        result = Unavailable(node.op_type not in _SHAPE_READERS and varies(inputs))
+        return [result] * len(node.output)
 
     @staticmethod
     def _judge_without_shapes(node: onnx.NodeProto, inputs: Sequence[Any]) -> None:

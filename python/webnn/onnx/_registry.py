@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import onnx
 
     from .._importing.data_types import DType
-    from .._importing.tensor import Emitter
+    from .._importing.emitter import Emitter
 
 # A list is one of ONNX's sequences; a tuple is several outputs.
 Value: TypeAlias = Tensor | list[Tensor]
