@@ -17,7 +17,7 @@ from tests.conformance.wide.tracer import call_reference, widened
 TOLERANCE = 1e-5
 TRIALS = 4
 MOST_FLIPS = 12
-CANDIDATES = 40
+CANDIDATES = 60
 
 
 def _largest(values):
@@ -74,10 +74,12 @@ def _near_ties(case, data, allowances):
         with np.errstate(invalid="ignore"):
             gaps = np.abs(steps % 1 - 0.5) * scale
         near = np.flatnonzero(gaps < allowances[source])
-        # Copies of one value round alike.
         for value in np.unique(steps[near]):
-            places, below = near[steps[near] == value], int(np.floor(value)) + zero_point
-            if limits.min <= below < limits.max:
+            equal, below = near[steps[near] == value], int(np.floor(value)) + zero_point
+            if not limits.min <= below < limits.max:
+                continue
+            # Copies of one value round alike, but sums that happen to be equal need not.
+            for places in [equal, *(equal[:, None] if 1 < len(equal) <= 8 else [])]:
                 other = below + int(data[name].flat[places[0]] == below)
                 ties.append((gaps[places[0]] / allowances[source], name, places, other))
     return [tie[1:] for tie in sorted(ties, key=lambda tie: tie[0])[:CANDIDATES]]
