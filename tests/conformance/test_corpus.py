@@ -5,26 +5,26 @@ import json
 import pytest
 
 import webnn
-from tests import reference
 from tests.conformance.cases import decode, read_corpus
 from tests.conformance.distance import absolute_distance, assert_within, ulp_distance
 from tests.conformance.runners import ask_node, call_builder, compute_everywhere
 
 DISTANCES = {"ULP": ulp_distance, "ATOL": absolute_distance}
-# Its expected value comes from an approximate erf, and is 35 ULP from the true one where 24 are
-# allowed. We fail it as written. The test shows that the true value does too, and that ours is it.
-WRONG_IN_THE_CORPUS = "batchNormalization options.axis=0 + gelu"
 
 
 @pytest.mark.parametrize(
     ("pattern", "count"), [("wpt/conformance/*.json", 1883), ("hard-cases.json", 50)]
 )
-def test_conformance(test_data, pattern, count):
+@pytest.mark.parametrize("engine", ["native", "openvino"])
+def test_conformance(test_data, monkeypatch, engine, pattern, count):
+    # Node inherits this.
+    monkeypatch.setenv("WEBNN_ENGINE", engine)
     entries = [entry for path in sorted(test_data.glob(pattern)) for entry in read_corpus(path)]
     assert len(entries) >= count
     failures = []
     outcomes = compute_everywhere([case for case, _, _ in entries])
     for (case, expected, tolerance), (graph, results) in zip(entries, outcomes, strict=True):
+        assert graph.engine == engine, case.name
         for name, tensor in expected.items():
             distance, allowed = DISTANCES[tolerance["metric"]], tolerance["value"]
             assert graph.outputs[name].data_type == tensor.data_type, case.name
@@ -32,12 +32,7 @@ def test_conformance(test_data, pattern, count):
                 assert_within(distance, allowed, results[name], tensor.values, case.name)
             except AssertionError as failure:
                 failures.append(str(failure).splitlines()[0])
-                if case.name == WRONG_IN_THE_CORPUS:
-                    true = reference.evaluate(case)[name]
-                    assert distance(tensor.values, true).max() > allowed
-                    assert_within(distance, allowed, results[name], true, case.name)
-    print(f"{len(entries) - len(failures)} of {len(entries)} pass as written")
-    assert [each for each in failures if not each.startswith(f"{WRONG_IN_THE_CORPUS}:")] == []
+    assert not failures, "\n".join(failures)
 
 
 def validate_in_python(context, case):
