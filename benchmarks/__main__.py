@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import latency, operators, scaling, serving, startup
+from benchmarks import costs, latency, operators, scaling, serving, startup
 from benchmarks.race import THREADS
 from benchmarks.report import publish
 from webnn import _native
@@ -22,6 +22,7 @@ GROUPS: dict[str, Callable[[], object]] = {
     "cache": startup.memory_cache,
     "start": startup.first_result,
     "memory": startup.footprint,
+    "costs": costs.by_engine,
     "scaling": scaling.growth,
 }
 

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+import webnn
 from benchmarks import workloads
 from benchmarks.race import (
+    ENGINES,
+    Runner,
     node_runners,
     onnxruntime_runner,
     openvino_runner,
@@ -20,11 +23,10 @@ PATHS = ("sync", "async", "dispatch")
 PEERS = ("ONNX Runtime", "onnxruntime-node", "OpenVINO")
 
 
-def race_everywhere(work: Workload) -> dict[str, float]:
-    graph = work.build()
+def race_everywhere(work: Workload, graph: webnn.MLGraph, **others: Runner) -> dict[str, float]:
     with node_runners(work, graph) as in_node:
         peers = {"ONNX Runtime": onnxruntime_runner(work), "OpenVINO": openvino_runner(work)}
-        return race(peers | python_runners(work, graph) | in_node, work.tolerance)
+        return race(peers | python_runners(work, graph) | in_node | others, work.tolerance)
 
 
 def all_models() -> Iterator[Workload]:
@@ -43,14 +45,21 @@ def all_models() -> Iterator[Workload]:
 
 def models() -> Table:
     languages = ("Python", "Node")
-    table = Table(["", *PEERS, "Ours", *(f"{each}: {', '.join(PATHS)}" for each in languages)])
+    ours = ["Ours", "Its engine", *(f'`"{engine}"`' for engine in ENGINES)]
+    table = Table(["", *PEERS, *ours, *(f"{each}: {', '.join(PATHS)}" for each in languages)])
     speedups = {}
     for work in all_models():
-        times = race_everywhere(work)
+        graph = work.build()
+        engines: dict[str, Runner] = {
+            each: sync_runner(work, work.build(engine=each)) for each in ENGINES
+        }
+        times = race_everywhere(work, graph, **engines)
         best = min(times[peer] for peer in PEERS)
         table.add(
             work.name,
             *(duration(times[name]) for name in (*PEERS, "Python sync")),
+            graph.engine,
+            *(duration(times[engine]) for engine in ENGINES),
             *(
                 ", ".join(ratio(times[f"{each} {path}"], best) for path in PATHS)
                 for each in languages
@@ -63,7 +72,8 @@ def models() -> Table:
 
 def tiny() -> Table:
     table = Table(["", "ONNX Runtime", *PATHS])
-    times = race_everywhere(workloads.tiny())
+    work = workloads.tiny()
+    times = race_everywhere(work, work.build())
     for language, peer in (("Python", "ONNX Runtime"), ("Node", "onnxruntime-node")):
         ours = [times[f"{language} {path}"] for path in PATHS]
         cells = (f"{duration(each)} ({ratio(each, times[peer])})" for each in ours)

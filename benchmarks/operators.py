@@ -12,15 +12,14 @@ from onnxruntime.capi import onnxruntime_pybind11_state as errors
 import webnn
 from benchmarks.networks import onnx_model
 from benchmarks.operator_cases import Call, all_calls
-from benchmarks.race import Runner, blocking, onnxruntime_session, race
+from benchmarks.race import ENGINES, Runner, blocking, onnxruntime_session, race
 from benchmarks.report import Table
 
 SIZES = {"64 elements": 8, "1M elements": 1024}
 TYPES = ("float32", "float16", "int32", "int64")
 
 
-def ours(call: Call) -> Runner | None:
-    context = webnn.create_context()
+def ours(call: Call, context: webnn.MLContext) -> Runner | None:
     builder = webnn.MLGraphBuilder(context)
     inputs = {
         f"x{i}": x.view(np.uint8) if x.dtype == bool else x for i, x in enumerate(call.inputs)
@@ -61,23 +60,28 @@ def peers(call: Call) -> Iterator[tuple[str, Runner]]:
 
 
 def measure(data_type: str, n: int) -> Iterator[tuple[str, dict[str, float]]]:
+    """Each operator's time under "auto" and on each engine, over the faster peer's."""
+    contexts = {"auto": webnn.create_context()}
+    contexts |= {engine: webnn.create_context(engine=engine) for engine in ENGINES}
     for call in all_calls(data_type, n):
-        is_typeless = call.method.startswith("logical") and data_type != TYPES[0]
-        runner = None if is_typeless else ours(call)
-        if runner and (others := dict(peers(call))):
+        if call.method.startswith("logical") and data_type != TYPES[0]:  # These take no type.
+            continue
+        runners = {name: runner for name, each in contexts.items() if (runner := ours(call, each))}
+        if runners and (others := dict(peers(call))):
             # The peers add float16 up in float16.
             tolerance = 0.05 if data_type == "float16" else 1e-4
-            yield call.method, race({"ours": runner} | others, tolerance, turn=0.003, pause=0.002)
+            times = race(runners | others, tolerance, turn=0.003, pause=0.002)
+            best = min(times[peer] for peer in others)
+            yield call.method, {name: times[name] / best for name in runners}
 
 
 def summary() -> Table:
-    table = Table(["Size", "Type", "Operators", "Median ratio", "Over 2"])
+    engines = [f'`"{engine}"`' for engine in ENGINES]
+    table = Table(["Size", "Type", "Operators", "Median ratio", *engines, "Over 2"])
     for size, n in SIZES.items():
         for data_type in TYPES:
-            ratios = {
-                method: times.pop("ours") / min(times.values())
-                for method, times in measure(data_type, n)
-            }
+            measured = dict(measure(data_type, n))
+            ratios = {method: each["auto"] for method, each in measured.items()}
             slow = sorted(
                 ((ratio, method) for method, ratio in ratios.items() if ratio > 2), reverse=True
             )
@@ -86,7 +90,10 @@ def summary() -> Table:
                 size,
                 data_type,
                 str(len(ratios)),
-                f"{statistics.median(ratios.values()):.2f}",
+                *(
+                    f"{statistics.median(each[name] for each in measured.values()):.2f}"
+                    for name in ("auto", *ENGINES)
+                ),
                 listed or "none",
             )
     return table

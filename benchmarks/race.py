@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import onnxruntime
@@ -21,6 +21,7 @@ from benchmarks.workloads import FOLDER, Workload
 
 THREADS = len(os.sched_getaffinity(0))
 ROUNDS = 7
+ENGINES: tuple[Literal["native", "openvino"], ...] = ("native", "openvino")
 Array = np.ndarray[Any, Any]
 
 

@@ -1,7 +1,8 @@
-"""How much memory is held, each in a process of its own."""
+"""How much memory and how many threads are held, each in a process of its own."""
 
 import pytest
 
+from benchmarks import probes
 from tests.support.programs import python_output
 
 pytestmark = pytest.mark.memory
@@ -46,6 +47,19 @@ def test_graphs_share_a_constant_tensor():
         print(megabytes() - before)
     """
     assert float(python_output(code)) < 30
+
+
+# OpenVINO keeps a copy of the weights in each compiled model, so "auto" must avoid it here.
+@pytest.mark.parametrize("engine", ["auto", "native"])
+def test_weights_are_held_once(engine):
+    for figures in probes.memory_cold_and_cached(engine):
+        assert figures["first"] <= 1.3
+        assert figures["second"] <= 0.1
+
+
+@pytest.mark.parametrize("engine", ["native", "openvino"])
+def test_destroyed_graphs_leave_few_threads(engine):
+    assert probes.in_new_process("threads_left", engine=engine)["threads"] <= 16
 
 
 def test_100_000_computes_leave_memory_level():
