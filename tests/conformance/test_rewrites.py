@@ -22,7 +22,7 @@ def convolve(b, x, layout, size=1, **options):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("reader", ["1 x 1", "3 x 3", "transposed", "pool"])
-@pytest.mark.parametrize("shared", ["source", "result", "part"])
+@pytest.mark.parametrize("shared", ["source", "source and result", "both sides", "result", "part"])
 def test_a_value_read_by_a_concat_and_an_image_operator(layout, reader, shared):
     def graph(b, axis, flat):
         def read(x):
@@ -39,6 +39,13 @@ def test_a_value_read_by_a_concat_and_an_image_operator(layout, reader, shared):
         x = b.relu(image(b, layout))
         if shared == "source":
             return join(x, read(x))
+        if shared == "source and result":
+            return join(x, b.min(b.abs(y := read(x)), y))
+        if shared == "both sides":
+            return [
+                read(x),
+                read(b.concat([x, b.abs(x)], 0 if axis == layout.index("c") else axis)),
+            ]
         if shared == "result":
             y = read(x)
             return [join(image(b, layout), y), read(y)]

@@ -76,6 +76,8 @@ def _some_axes(t, x):
 
 def layer_norm(t, x):
     axes = t.pick([x.rank - 1], [x.rank - 1], [x.channel_axis], _some_axes(t, x))
+    if x.is_flat(axes):
+        return None
     shape = [x.shape[axis] for axis in axes]
     scale, bias = (parameter(t, shape) if t.chance(0.7) else None for _ in range(2))
     return t.layerNormalization(x, axes=axes, scale=scale, bias=bias)
@@ -84,6 +86,8 @@ def layer_norm(t, x):
 def norm_in_pieces(t, x):
     """A layer norm, or without the centring an RMS norm, as exporters write them."""
     along = {"axes": [t.pick(x.rank - 1, x.channel_axis)], "keepDimensions": True}
+    if x.is_flat(along["axes"]):
+        return None
     x = t.sub(x, t.reduceMean(x, **along)) if t.chance(0.5) else x
     variance = t.reduceMean(t.pow(x, t.constant(2)), **along)
     y = t.div(x, t.sqrt(t.add(variance, t.constant(1e-5))))

@@ -110,6 +110,8 @@ def resample(t, x):
 
 
 def instance_norm(t, x):
+    if x.is_flat(x.image_axes):
+        return None
     scale, bias = (parameter(t, [x.channels]) if t.chance(0.7) else None for _ in range(2))
     return t.instanceNormalization(x, scale=scale, bias=bias, layout=x.layout)
 

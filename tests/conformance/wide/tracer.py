@@ -54,6 +54,12 @@ class Value(dict):
         finite = self.finite
         return max(float(np.sqrt(finite @ finite / finite.size)), 0.05) if finite.size else 1.0
 
+    def is_flat(self, axes):
+        """Whether normalising over these axes would make large results of rounding errors."""
+        with np.errstate(invalid="ignore"):
+            spread, mean = self.data.std(tuple(axes)), self.data.mean(tuple(axes))
+        return bool((spread < 0.05 * np.abs(mean)).any())
+
     def read_as(self, layout):
         return Value(self.name, self.data, layout)
 
