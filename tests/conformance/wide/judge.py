@@ -16,8 +16,9 @@ from tests.conformance.wide.tracer import call_reference, widened
 # The error of one operator, relative to its largest result.
 TOLERANCE = 1e-5
 TRIALS = 4
-MOST_FLIPS = 12
-CANDIDATES = 60
+MOST_FLIPS = 24
+CANDIDATES = 600
+BATCH = 30
 
 
 def _largest(values):
@@ -114,6 +115,17 @@ def _total_error(results, data):
     return sum(np.square(np.minimum(each, 1)).sum() for each in distances)
 
 
+def _best_flip(case, results, data, flips, ties):
+    """The tie whose other level explains most of the error, from the first batch that has one."""
+    best, least = None, 0.98 * _total_error(results, data)
+    for count, tie in enumerate(ties, 1):
+        if (error := _total_error(results, _with_flips(case, [*flips, tie]))) < least:
+            best, least = tie, error
+        if best and count % BATCH == 0:
+            break
+    return best
+
+
 def faults(case, data, results):
     """A line for each output that rounding cannot explain."""
     shapes = {name: data[name].shape for name in case.outputs}
@@ -124,14 +136,9 @@ def faults(case, data, results):
     allowances = _allowances(case, data)
     found, flips = _mismatches(results, data, allowances), []
     while _mismatches(results, data, allowances):
-        best, least = None, 0.98 * _total_error(results, data)
-        for tie in _near_ties(case, data, allowances) if len(flips) < MOST_FLIPS else []:
-            trial = _with_flips(case, [*flips, tie])
-            if not _mismatches(results, trial, allowances):
-                return []
-            if (error := _total_error(results, trial)) < least:
-                best, least = (tie, trial), error
-        if best is None:
+        flip = _best_flip(case, results, data, flips, _near_ties(case, data, allowances))
+        if flip is None or len(flips) == MOST_FLIPS:
             return found
-        flips, data = [*flips, best[0]], best[1]
+        flips.append(flip)
+        data = _with_flips(case, flips)
     return []
