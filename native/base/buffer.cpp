@@ -61,8 +61,13 @@ Buffer Buffer::part_of(std::shared_ptr<Buffer> whole, std::size_t offset, std::s
 }
 
 void Buffer::Release::operator()(std::byte* data) const {
-  if (whole) return;
-  if (has_own_pages(size)) {
+  if (whole) {
+    // The pages that are this part's alone need not wait for the other parts.
+    const auto address = reinterpret_cast<std::uintptr_t>(data);
+    const std::size_t lead = round_up(address, kPage) - address;
+    if (has_own_pages(whole->size()) && size >= lead + kPage)
+      madvise(data + lead, (size - lead) / kPage * kPage, MADV_DONTNEED);
+  } else if (has_own_pages(size)) {
     munmap(data, round_up(size, kPage));
   } else {
     operator delete(data, kAlignment);

@@ -28,12 +28,16 @@ class Buffer {
   explicit Buffer(std::size_t size);
   static Buffer zeros(std::size_t size);
   static Buffer copy_of(Bytes bytes);
-  // Some of `whole`, which lives as long as any of its parts.
+  // Some of `whole`, which lives as long as any of its parts. A part is the only use of its bytes.
   static Buffer part_of(std::shared_ptr<Buffer> whole, std::size_t offset, std::size_t size);
 
   std::byte* data() const { return data_.get(); }
   std::size_t size() const { return data_.get_deleter().size; }
   Bytes bytes() const { return {data(), size()}; }
+  template <class Element>
+  std::span<Element> as() const {
+    return {reinterpret_cast<Element*>(data()), size() / sizeof(Element)};
+  }
 
  private:
   struct Release {

@@ -2,6 +2,13 @@
 
 #include <cstdint>
 
+// Stands before a loop in which no round reads what another writes, whatever its pointers.
+#ifdef __clang__
+#define WEBNN_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define WEBNN_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 namespace webnn {
 
 #ifdef __x86_64__

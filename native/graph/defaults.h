@@ -24,9 +24,13 @@ inline Integers axes_of(const ops::LayerNormalization& op) {
   return op.axes.value_or(range(1, op.input.rank()));
 }
 
-// Each of these permutations brings a layout to the first of its enum: nchw, oihw or iohw.
+// Each of these permutations brings a layout to the one that it names.
 inline Integers to_nchw(InputOperandLayout layout) {
   return layout == InputOperandLayout::Nchw ? Integers{0, 1, 2, 3} : Integers{0, 3, 1, 2};
+}
+
+inline Integers to_nhwc(InputOperandLayout layout) {
+  return layout == InputOperandLayout::Nchw ? Integers{0, 2, 3, 1} : Integers{0, 1, 2, 3};
 }
 
 inline Integers to_oihw(Conv2dFilterOperandLayout layout) {

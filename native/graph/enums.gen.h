@@ -158,9 +158,6 @@ enum class Op : std::uint8_t {
   LstmCell,
   Silu,
   Attention,
-  IntegerMatmul,
-  Requantize,
-  Winograd,
 };
 
 }  // namespace webnn

@@ -2,15 +2,6 @@
 
 namespace webnn {
 
-SharedConstant copy_constant(Bytes bytes) {
-  return std::make_shared<ConstantData>(Buffer::copy_of(bytes));
-}
-
-SharedConstant scalar_constant(const Number& value, DataType type) {
-  const std::uint64_t bits = element_bits(value, type);
-  return copy_constant(std::as_bytes(std::span(&bits, 1)).first(Descriptor{type, {}}.bytes()));
-}
-
 std::vector<Descriptor> Graph::results_of(const Node& node) const {
   std::vector<Descriptor> results;
   results.reserve(node.output_count);
@@ -38,7 +29,8 @@ std::optional<double> Graph::scalar(Operand operand) const {
   if (!is_float(descriptor.type) || descriptor.elements() != 1) return std::nullopt;
   const SharedConstant constant = constant_behind(operand);
   if (!constant) return std::nullopt;
-  const std::byte* data = constant->buffer.data();
+  const SharedBuffer bytes = constant->bytes();
+  const std::byte* data = bytes->data();
   if (descriptor.type == DataType::Float32) return *reinterpret_cast<const float*>(data);
   return from_half(*reinterpret_cast<const std::uint16_t*>(data));
 }

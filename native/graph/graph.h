@@ -7,25 +7,11 @@
 #include <variant>
 #include <vector>
 
-#include "base/buffer.h"
-#include "base/digest.h"
+#include "graph/constant.h"
 #include "graph/descriptor.h"
 #include "graph/number.h"
 
 namespace webnn {
-
-// The bytes of a constant, immutable and shared by every graph that holds them.
-struct ConstantData {
-  explicit ConstantData(Buffer contents)
-      : buffer(std::move(contents)), digest(digest_of(buffer.bytes())) {}
-
-  Buffer buffer;
-  Digest digest;
-};
-using SharedConstant = std::shared_ptr<const ConstantData>;
-
-SharedConstant copy_constant(Bytes bytes);
-SharedConstant scalar_constant(const Number& value, DataType type);
 
 // An index into Graph::values.
 struct Operand {
@@ -90,9 +76,6 @@ struct Graph {
 
 // Whether the operator's result is its input's bytes.
 constexpr bool is_view(Op op) { return op == Op::Reshape || op == Op::Identity; }
-constexpr bool is_product(Op op) {
-  return op == Op::Matmul || op == Op::Gemm || op == Op::Conv2d || op == Op::ConvTranspose2d;
-}
 // The operand in the node's first parameter.
 inline Operand first_source(const Node& node) { return std::get<Operand>(node.attributes.front()); }
 

@@ -53,8 +53,6 @@ Results infer(const ops::LayerNormalization& op);
 Results infer(const ops::Matmul& op);
 Results infer(const ops::Gemm& op);
 Results infer(const ops::Attention& op);
-Results infer(const ops::IntegerMatmul& op);
-Results infer(const ops::Winograd& op);
 Results infer(const ops::Conv2d& op);
 Results infer(const ops::ConvTranspose2d& op);
 Results infer(const ops::FloatPool2d& op);
@@ -71,7 +69,7 @@ concept OneOf = (std::same_as<Type, Types> || ...);
 
 // These have no rules of their own, and yield what they take.
 template <OneOf<ops::SignedUnary, ops::FloatUnary, ops::Elu, ops::HardSigmoid, ops::LeakyRelu,
-                ops::Linear, ops::Identity, ops::Triangular, ops::Silu, ops::Requantize>
+                ops::Linear, ops::Identity, ops::Triangular, ops::Silu>
               Unary>
 Results infer(const Unary& op) {
   return {op.input};

@@ -31,20 +31,6 @@ Results infer(const ops::Attention& op) {
   return results;
 }
 
-Results infer(const ops::IntegerMatmul& op) {
-  Shape shape = op.a.shape;
-  shape.back() = op.weights.shape.front();
-  return {{op.scale.type, shape}};
-}
-
-Results infer(const ops::Winograd& op) {
-  const Shape& x = op.input.shape;
-  const Integers& padding = op.padding;
-  return {{op.input.type,
-           {x[0], x[1] + padding[0] + padding[1] - 2, x[2] + padding[2] + padding[3] - 2,
-            op.filter.shape[0]}}};
-}
-
 Results infer(const ops::Gemm& op) {
   const Shape a = op.a_transpose ? permuted(op.a.shape, {1, 0}) : op.a.shape;
   const Shape b = op.b_transpose ? permuted(op.b.shape, {1, 0}) : op.b.shape;

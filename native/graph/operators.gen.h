@@ -797,62 +797,6 @@ struct Attention {
   }
 };
 
-struct IntegerMatmul {
-  Op op;
-  Argument a;
-  Argument zero_point;
-  Argument weights;
-  Argument weight_zero_point;
-  Argument scale;
-  std::optional<Argument> bias;
-
-  static IntegerMatmul read(NodeReader node) {
-    return {node.op(),
-            node.next<decltype(a)>(),
-            node.next<decltype(zero_point)>(),
-            node.next<decltype(weights)>(),
-            node.next<decltype(weight_zero_point)>(),
-            node.next<decltype(scale)>(),
-            node.next<decltype(bias)>()};
-  }
-};
-
-struct Requantize {
-  Op op;
-  Argument input;
-  double scale;
-  std::int64_t zero_level;
-
-  static Requantize read(NodeReader node) {
-    return {node.op(), node.next<decltype(input)>(), node.next<decltype(scale)>(),
-            node.next<decltype(zero_level)>()};
-  }
-};
-
-struct Winograd {
-  Op op;
-  Argument input;
-  Argument filter;
-  Integers padding;
-  Argument scale;
-  Argument shift;
-  std::optional<Argument> residual;
-  std::optional<Number> min_value;
-  std::optional<Number> max_value;
-
-  static Winograd read(NodeReader node) {
-    return {node.op(),
-            node.next<decltype(input)>(),
-            node.next<decltype(filter)>(),
-            node.next<decltype(padding)>(),
-            node.next<decltype(scale)>(),
-            node.next<decltype(shift)>(),
-            node.next<decltype(residual)>(),
-            node.next<decltype(min_value)>(),
-            node.next<decltype(max_value)>()};
-  }
-};
-
 // Calls the visitor with the node's typed arguments. A visitor that lacks one does not compile.
 template <class Visitor>
 auto visit(const NodeReader& node, const Visitor& visitor) {
@@ -1009,12 +953,6 @@ auto visit(const NodeReader& node, const Visitor& visitor) {
       return visitor(Silu::read(node));
     case Op::Attention:
       return visitor(Attention::read(node));
-    case Op::IntegerMatmul:
-      return visitor(IntegerMatmul::read(node));
-    case Op::Requantize:
-      return visitor(Requantize::read(node));
-    case Op::Winograd:
-      return visitor(Winograd::read(node));
     case Op::Input:
     case Op::Constant:
       break;

@@ -1250,83 +1250,6 @@ std::span<const Operator> operators() {
                  .same_type_as = 0},
             },
         .internal = true};
-    const Signature integer_matmul{
-        .parameters =
-            {
-                {.name = "a",
-                 .kind = Kind::Operand,
-                 .limits = {{Int32, Uint32, Int8, Uint8, Int4, Uint4}, 0, 8}},
-                {.name = "zeroPoint",
-                 .kind = Kind::Operand,
-                 .limits = {{Int32, Uint32, Int8, Uint8, Int4, Uint4}, 0, 8},
-                 .same_type_as = 0},
-                {.name = "weights",
-                 .kind = Kind::Operand,
-                 .limits = {{Int32, Uint32, Int8, Uint8, Int4, Uint4}, 2, 2}},
-                {.name = "weightZeroPoint",
-                 .kind = Kind::Operand,
-                 .limits = {{Int32, Uint32, Int8, Uint8, Int4, Uint4}, 0, 8},
-                 .same_type_as = 2},
-                {.name = "scale", .kind = Kind::Operand, .limits = {{Float32, Float16}, 0, 8}},
-                {.name = "bias",
-                 .kind = Kind::Operand,
-                 .is_option = true,
-                 .limits = {{Float32, Float16}, 0, 8},
-                 .same_type_as = 4},
-            },
-        .outputs =
-            {
-                {.name = "output",
-                 .kind = Kind::Operand,
-                 .limits = {{Float32, Float16}, 0, 8},
-                 .same_type_as = 4},
-            },
-        .internal = true};
-    const Signature requantize{
-        .parameters =
-            {
-                {.name = "input", .kind = Kind::Operand, .limits = {{Float32, Float16}, 0, 8}},
-                {.name = "scale", .kind = Kind::Double},
-                {.name = "zeroLevel", .kind = Kind::Uint},
-            },
-        .outputs =
-            {
-                {.name = "output",
-                 .kind = Kind::Operand,
-                 .limits = {{Float32, Float16}, 0, 8},
-                 .same_type_as = 0},
-            },
-        .internal = true};
-    const Signature winograd{
-        .parameters =
-            {
-                {.name = "input", .kind = Kind::Operand, .limits = {{Float32, Float16}, 4, 4}},
-                {.name = "filter",
-                 .kind = Kind::Operand,
-                 .limits = {{Float32, Float16}, 4, 4},
-                 .same_type_as = 0},
-                {.name = "padding", .kind = Kind::Uints},
-                {.name = "scale", .kind = Kind::Operand, .limits = {{Float32, Float16}, 1, 1}},
-                {.name = "shift",
-                 .kind = Kind::Operand,
-                 .limits = {{Float32, Float16}, 1, 1},
-                 .same_type_as = 3},
-                {.name = "residual",
-                 .kind = Kind::Operand,
-                 .is_option = true,
-                 .limits = {{Float32, Float16}, 4, 4},
-                 .same_type_as = 0},
-                {.name = "minValue", .kind = Kind::Number, .is_option = true},
-                {.name = "maxValue", .kind = Kind::Number, .is_option = true},
-            },
-        .outputs =
-            {
-                {.name = "output",
-                 .kind = Kind::Operand,
-                 .limits = {{Float32, Float16}, 4, 4},
-                 .same_type_as = 0},
-            },
-        .internal = true};
     return new std::vector<Operator>{
         {Op::Input, "input", {.internal = true}},
         {Op::Constant, "constant", {.internal = true}},
@@ -1427,9 +1350,6 @@ std::span<const Operator> operators() {
         {Op::LstmCell, "lstmCell", lstm_cell},
         {Op::Silu, "silu", silu},
         {Op::Attention, "attention", attention},
-        {Op::IntegerMatmul, "integerMatmul", integer_matmul},
-        {Op::Requantize, "requantize", requantize},
-        {Op::Winograd, "winograd", winograd},
     };
   }();
   return table;

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
+#include <utility>
 
-namespace webnn {
+#include "openvino/workarounds.h"
+
+namespace webnn::openvino {
 namespace {
 
 // Copying this much takes about as long as binding it.
@@ -17,23 +21,15 @@ bool is_bindable(const void* data, std::size_t bytes) {
 
 }  // namespace
 
-Request::Request(ov::CompiledModel& model, const std::vector<SharedConstant>& constants)
-    : request_(model.create_infer_request()) {
+Request::Request(ov::CompiledModel& model, const std::vector<Segment>& segments, int threads)
+    : state_{&segments, &executor_, threads}, request_(model.create_infer_request()) {
   const auto slot_for = [](const ov::Output<const ov::Node>& port) {
     return Slot{port, ov::shape_size(port.get_shape()) * port.get_element_type().size()};
   };
   for (const auto& port : model.inputs()) inputs_.push_back(slot_for(port));
   for (const auto& port : model.outputs()) outputs_.push_back(slot_for(port));
-  for (auto constant = constants.rbegin(); constant != constants.rend(); ++constant) {
-    Slot& slot = inputs_.back();
-    std::byte* data = (*constant)->buffer.data();
-    bind(slot,
-         slot.bytes == sizeof data ? static_cast<void*>(&addresses_.emplace_back(data)) : data);
-    inputs_.pop_back();
-  }
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    if (inputs_[i].bytes >= kLeastBoundBytes) large_inputs_.push_back(i);
-  }
+  bind(inputs_.back(), static_cast<void*>(&address_));
+  inputs_.pop_back();
 }
 
 void Request::bind(Slot& slot, void* data) {
@@ -48,7 +44,7 @@ void Request::stage(Slot& slot) {
   bind(slot, slot.staging.data());
 }
 
-void Request::run(std::span<const void* const> inputs, std::span<void* const> outputs) {
+bool Request::run(Inputs inputs, Outputs outputs, std::span<const std::size_t> watched) {
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     Slot& slot = inputs_[i];
     if (is_bindable(inputs[i], slot.bytes)) {
@@ -58,6 +54,11 @@ void Request::run(std::span<const void* const> inputs, std::span<void* const> ou
       std::memcpy(slot.bound, inputs[i], slot.bytes);
     }
   }
+  for (const std::size_t i : watched) {
+    if (!are_ordinary(
+            {static_cast<const float*>(inputs_[i].bound), inputs_[i].bytes / sizeof(float)}))
+      return false;
+  }
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     Slot& slot = outputs_[i];
     const auto overlaps = [&](std::size_t input) {
@@ -65,16 +66,20 @@ void Request::run(std::span<const void* const> inputs, std::span<void* const> ou
       return start < address(outputs[i]) + slot.bytes &&
              address(outputs[i]) < start + inputs_[input].bytes;
     };
-    if (is_bindable(outputs[i], slot.bytes) && std::ranges::none_of(large_inputs_, overlaps)) {
+    if (is_bindable(outputs[i], slot.bytes) &&
+        std::ranges::none_of(std::views::iota(std::size_t{0}, inputs.size()), overlaps)) {
       bind(slot, outputs[i]);
     } else {
       stage(slot);
     }
   }
   request_.infer();
+  if (state_.failure) std::rethrow_exception(std::exchange(state_.failure, nullptr));
+  if (state_.saw_extreme_value.exchange(false)) return false;
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     if (outputs_[i].is_copied()) std::memcpy(outputs[i], outputs_[i].bound, outputs_[i].bytes);
   }
+  return true;
 }
 
-}  // namespace webnn
+}  // namespace webnn::openvino

@@ -1,20 +1,21 @@
 #pragma once
 
-#include <deque>
 #include <openvino/runtime/compiled_model.hpp>
-#include <span>
 
-#include "graph/graph.h"
+#include "openvino/segment_op.h"
 
-namespace webnn {
+namespace webnn::openvino {
 
 // One run at a time of a compiled model, with its tensors kept from run to run.
 class Request {
  public:
-  // `constants` are the model's inputs that follow the graph's.
-  Request(ov::CompiledModel& model, const std::vector<SharedConstant>& constants);
+  Request(ov::CompiledModel& model, const std::vector<Segment>& segments, int threads);
+  Request(const Request&) = delete;
+  Request& operator=(const Request&) = delete;
 
-  void run(std::span<const void* const> inputs, std::span<void* const> outputs);
+  // Returns false, and may leave the outputs unwritten, if a watched value was not ordinary.
+  // `watched` are positions among the inputs.
+  bool run(Inputs inputs, Outputs outputs, std::span<const std::size_t> watched);
   std::vector<ov::ProfilingInfo> profile() const { return request_.get_profiling_info(); }
 
  private:
@@ -32,11 +33,12 @@ class Request {
   void bind(Slot& slot, void* data);
   void stage(Slot& slot);
 
-  std::deque<std::byte*> addresses_;
+  Executor executor_;
+  RunState state_;
+  RunState* address_ = &state_;
   ov::InferRequest request_;
   std::vector<Slot> inputs_;
   std::vector<Slot> outputs_;
-  std::vector<std::size_t> large_inputs_;
 };
 
-}  // namespace webnn
+}  // namespace webnn::openvino

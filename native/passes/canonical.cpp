@@ -32,7 +32,7 @@ class Encoder {
   void add(const Graph& graph, const Node& node) {
     add(node.op);
     add(node.attributes);
-    if (node.constant) add(node.constant->digest);
+    if (node.constant) add(node.constant->digest());
     if (node.op == Op::Input || node.op == Op::Constant) {
       add(graph[node.output()].type);
       add(graph[node.output()].shape);

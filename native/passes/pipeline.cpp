@@ -56,32 +56,18 @@ Graph optimise(Graph graph, const PassOptions& options) {
   const auto rewrite = [&](std::string_view name, const Rewriter::Rule& rule) {
     if (is_enabled(name, options.disabled)) graph = Rewriter::apply(std::move(graph), rule);
   };
-  const auto fold = [&] {
-    if (is_enabled("fold-constants", options.disabled))
-      graph = fold_constants(std::move(graph), options.evaluate);
-  };
   rewrite("merge-views", rules::merge_views);
   rewrite("fold-padding", rules::fold_padding);
-  // These need the weights still quantized, and folding to transpose them.
-  if (options.has_int8_kernels && is_enabled("fold-constants", options.disabled)) {
-    rewrite("integer-matmuls", rules::use_integer_matmuls);
-    rewrite("integer-convolutions", rules::use_integer_convolutions);
-  }
-  fold();
+  if (is_enabled("fold-constants", options.disabled))
+    graph = fold_scalars(std::move(graph), options.evaluate);
   rewrite("expand-powers", rules::expand_powers);
   rewrite("fuse-gelu", rules::fuse_gelu);
   rewrite("fuse-silu", rules::fuse_silu);
   rewrite("fuse-hard-swish", rules::fuse_hard_swish);
   rewrite("fuse-layer-norm", rules::fuse_layer_norm);
   rewrite("fuse-attention", rules::fuse_attention);
-  rewrite("lift-activations", rules::lift_activations);
-  rewrite("channels-first", rules::put_channels_first);
-  if (options.has_float_kernels) {
-    rewrite("merge-views", rules::merge_views);
-    rewrite("winograd", rules::use_winograd);
-  }
+  rewrite("channels-last", rules::put_channels_last());
   rewrite("merge-views", rules::merge_views);
-  fold();
   return graph;
 }
 
@@ -90,16 +76,6 @@ bool is_trivial(const Graph& graph) {
   for (const Node& node : graph.nodes) work += work_of(graph, node);
   for (const Operand output : graph.outputs) work += static_cast<double>(graph[output].elements());
   return work <= kTrivialWork;
-}
-
-bool is_fine_grained(const Graph& graph) {
-  double excess = 0;
-  for (const Node& node : graph.nodes) {
-    const double work = work_of(graph, node);
-    if (work > kTrivialWork) return false;
-    if (work > 0) excess += work - 2 * kPerNode;
-  }
-  return excess < 0;
 }
 
 }  // namespace webnn

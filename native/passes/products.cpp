@@ -55,18 +55,6 @@ std::optional<Operand> fold_padding(Rewriter& graph, Operand value) {
                                                    own[2] + before[3], own[3] + after[3]}}});
 }
 
-// Clients reshape a batch of rows to a matrix for gemm, and back before its activation.
-std::optional<Operand> lift_activations(Rewriter& graph, Operand value) {
-  constexpr std::array kActivations{Op::Relu, Op::Clamp, Op::Gelu, Op::Silu, Op::Sigmoid, Op::Tanh};
-  if (std::ranges::count(kActivations, graph.op(value)) == 0) return std::nullopt;
-  const Operand input = first_source(graph.graph().producer(value));
-  const auto reshape = graph.match<ops::Reshape>(input, Op::Reshape);
-  if (!reshape || !graph.is_used_once(input) || graph.op(reshape->input.operand) != Op::Gemm)
-    return std::nullopt;
-  return graph.reshape(graph.repeat(value, {{"input", reshape->input.operand}}),
-                       reshape->new_shape);
-}
-
 std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
   if (const auto transpose = graph.match<ops::Transpose>(value, Op::Transpose)) {
     const auto attention = graph.match<ops::Attention>(transpose->input.operand, Op::Attention);

@@ -20,7 +20,7 @@ Graph Rewriter::apply(Graph graph, const Rule& rule) {
     copy.origin_ = node.origin;
     auto results = graph.results_of(node);
     const Operand value = copy.append(std::move(node), std::move(results));
-    const Operand place = count == 1 ? rule(copy, value).value_or(value) : value;
+    const Operand place = rule(copy, value).value_or(value);
     changed = changed || place != value;
     for (std::uint32_t i = 0; i < count; ++i) {
       places[first + i] = {place.index + i};
@@ -77,10 +77,6 @@ Operand Rewriter::repeat(Operand operand,
 
 Operand Rewriter::reshape(Operand operand, const Shape& shape) {
   return graph_[operand].shape == shape ? operand : add(Op::Reshape, {operand, shape});
-}
-
-Operand Rewriter::constant(const Descriptor& descriptor, SharedConstant data) {
-  return append({.op = Op::Constant, .constant = std::move(data), .origin = origin_}, {descriptor});
 }
 
 }  // namespace webnn

@@ -12,7 +12,8 @@ namespace webnn {
 // the copy, so it builds on what it did before.
 class Rewriter {
  public:
-  // `value` is the latest node's result. Returns what replaces it, if anything does.
+  // `value` is the latest node's first result. Returns what replaces it, if anything does; the
+  // operands after that replace any other results.
   using Rule = std::function<std::optional<Operand>(Rewriter& graph, Operand value)>;
   static Graph apply(Graph graph, const Rule& rule);
 
@@ -41,7 +42,6 @@ class Rewriter {
   Operand repeat(Operand operand,
                  const std::vector<std::pair<std::string_view, Attribute>>& changes);
   Operand reshape(Operand operand, const Shape& shape);
-  Operand constant(const Descriptor& descriptor, SharedConstant data);
 
  private:
   Operand append(Node node, std::vector<Descriptor> results);

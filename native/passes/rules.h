@@ -19,17 +19,9 @@ std::optional<Operand> fuse_layer_norm(Rewriter& graph, Operand value);
 
 // products.cpp
 std::optional<Operand> fold_padding(Rewriter& graph, Operand value);
-std::optional<Operand> lift_activations(Rewriter& graph, Operand value);
 std::optional<Operand> fuse_attention(Rewriter& graph, Operand value);
 
-// quantization.cpp
-std::optional<Operand> use_integer_matmuls(Rewriter& graph, Operand value);
-std::optional<Operand> use_integer_convolutions(Rewriter& graph, Operand value);
-
-// winograd.cpp
-std::optional<Operand> use_winograd(Rewriter& graph, Operand value);
-
-// channels_first.cpp
-std::optional<Operand> put_channels_first(Rewriter& graph, Operand value);
+// channels_last.cpp. The rule remembers its transposes, so it serves one graph.
+Rewriter::Rule put_channels_last();
 
 }  // namespace webnn::rules

@@ -10,9 +10,11 @@
 namespace webnn {
 namespace {
 
-std::size_t estimate_bytes(const Graph& graph) {
+std::size_t estimate_bytes(const Graph& graph, Engine engine) {
   constexpr std::size_t kPerGraph = std::size_t{1} << 20;
-  constexpr std::size_t kPerNode = std::size_t{16} << 10;
+  // OpenVINO packs weights into a copy of its own.
+  const std::size_t copies = engine == Engine::OpenVino ? 2 : 1;
+  const std::size_t per_node = (engine == Engine::OpenVino ? 16 : 2) << 10;
   std::size_t constants = 0;
   std::size_t largest = 0;
   for (const Node& node : graph.nodes) {
@@ -20,8 +22,7 @@ std::size_t estimate_bytes(const Graph& graph) {
     if (node.constant) constants += bytes;
     if (!graph.constant_behind(node.output())) largest = std::max(largest, bytes);
   }
-  // OpenVINO packs weights into a copy of its own, and keeps room for the results in flight.
-  return kPerGraph + kPerNode * graph.nodes.size() + 2 * constants + 3 * largest;
+  return kPerGraph + per_node * graph.nodes.size() + copies * constants + 3 * largest;
 }
 
 void store(const DiskCache& cache, const Digest& key, const Executable& executable) {
@@ -47,26 +48,29 @@ CompiledGraph::CompiledGraph(std::shared_ptr<Context> context, NamedGraph named,
   }
   inputs_ = named.inputs;
   outputs_ = named.outputs;
+  engine_ = compiled->executable->engine();
   bytes_ = compiled->bytes;
   hold(std::make_shared<Contents>(Contents{std::move(named), std::move(compiled)}));
 }
 
 Compiled CompiledGraph::compile(const Graph& graph, const Digest& key,
                                 const BuildOptions& options) {
-  Compiled compiled{{}, nullptr, estimate_bytes(graph)};
+  Compiled compiled;
   for (const Node& node : graph.nodes) {
     if (node.constant) compiled.constants.push_back(node.constant);
   }
   if (auto exported = options.disk_cache ? options.disk_cache->load(key) : std::nullopt) {
     attempt([&] {
       compiled.executable =
-          std::make_unique<Executable>(graph, options.compile, std::move(*exported));
+          std::make_unique<Executable>(graph, options.compile, *options.team, std::move(exported));
     });
   }
   cache_hit_ = compiled.executable ? "disk" : "";
-  if (compiled.executable) return compiled;
-  compiled.executable = std::make_unique<Executable>(graph, options.compile);
-  if (options.disk_cache) store(*options.disk_cache, key, *compiled.executable);
+  if (!compiled.executable) {
+    compiled.executable = std::make_unique<Executable>(graph, options.compile, *options.team);
+    if (options.disk_cache) store(*options.disk_cache, key, *compiled.executable);
+  }
+  compiled.bytes = estimate_bytes(graph, compiled.executable->engine());
   return compiled;
 }
 

@@ -12,6 +12,7 @@ namespace webnn {
 
 struct BuildOptions {
   CompileOptions compile;
+  std::shared_ptr<Team> team;
   std::size_t memory_cache_bytes = 0;
   std::optional<DiskCache> disk_cache;
 };
@@ -26,7 +27,7 @@ class CompiledGraph : public Resource {
   // "memory", "disk", or empty.
   std::string_view cache_hit() const { return cache_hit_; }
   // "native" or "openvino".
-  std::string_view engine() const { return "openvino"; }
+  std::string_view engine() const { return engine_ == Engine::Native ? "native" : "openvino"; }
   std::size_t bytes() const { return bytes_; }
 
   // These throw an InvalidStateError once the graph is destroyed.
@@ -45,6 +46,7 @@ class CompiledGraph : public Resource {
   Ports inputs_{"input"};
   Ports outputs_{"output"};
   std::string_view cache_hit_ = "memory";
+  Engine engine_ = Engine::Native;
   std::size_t bytes_ = 0;
 };
 

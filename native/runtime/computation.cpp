@@ -18,7 +18,8 @@ Computation::Computation(const Context& context, std::shared_ptr<const CompiledG
     : inputs(graph->inputs()),
       outputs(graph->outputs()),
       graph_(std::move(graph)),
-      executable_(executable_for(context, *graph_)) {}
+      executable_(executable_for(context, *graph_)),
+      team_(context.team().get()) {}
 
 void Computation::require_separate_outputs() {
   if (outputs.all().size() == 1) return;

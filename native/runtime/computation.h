@@ -50,11 +50,13 @@ class Computation {
   // After this the caller may change or free its inputs. They go to `spare` if they fit.
   void copy_inputs(Buffer spare);
   Buffer release_copies() { return std::move(copies_); }
-  void run() const { executable_->run(inputs.all(), outputs.all()); }
+  void run() const { executable_->run(inputs.all(), outputs.all(), *team_); }
 
  private:
   std::shared_ptr<const CompiledGraph> graph_;
   std::shared_ptr<const Executable> executable_;
+  // The graph keeps its context, and so this, alive.
+  Team* team_;
   Buffer copies_;
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <thread>
 
 #include "base/settings.h"
+#include "openvino/engine.h"
 
 namespace webnn {
 namespace {
@@ -40,15 +40,18 @@ BuildOptions to_build_options(const ContextOptions& given) {
        .precision = to_enum<Precision>(given.precision, "precision", {"highest", "high", "medium"}),
        .performance =
            to_enum<Performance>(given.performance, "performance", {"latency", "throughput"}),
+       .threads = usable_cores(),
        .disabled_passes = disabled_passes != nullptr ? disabled_passes : ""},
+      nullptr,
       bytes_from_environment("WEBNN_MEMORY_CACHE_BYTES", std::size_t{256} << 20),
       std::nullopt};
   if (!given.threads.absent()) {
-    options.compile.threads = to_uint(given.threads, "threads");
-    if (options.compile.threads == 0 || options.compile.threads > kMostThreads) {
+    const std::int64_t threads = to_uint(given.threads, "threads");
+    if (threads == 0 || threads > kMostThreads)
       reject(given.threads, "threads", text("from 1 to ", kMostThreads));
-    }
+    options.compile.threads = std::min(static_cast<int>(threads), Threads::kMost);
   }
+  options.team = std::make_shared<Team>(options.compile.threads);
   if (!given.cache_dir.absent()) {
     const auto& folder = expect<std::string>(given.cache_dir, "cacheDir", "a path");
     if (folder.empty() || folder.find('\0') != std::string::npos)
@@ -58,14 +61,12 @@ BuildOptions to_build_options(const ContextOptions& given) {
         bytes_from_environment("WEBNN_DISK_CACHE_BYTES", std::size_t{8} << 30));
   }
   options.compile.engine = choose_engine(given.engine, options.compile.device);
-  if (!has_device(options.compile.device)) {
+  if (!openvino::has_device(options.compile.device)) {
     fail(ErrorKind::NotSupported, "OpenVINO finds no device of type ",
          quote(std::get<std::string>(given.device_type.value)));
   }
   return options;
 }
-
-std::size_t cores() { return std::max(std::thread::hardware_concurrency(), 2U); }
 
 }  // namespace
 
@@ -73,8 +74,8 @@ Context::Context(const ContextOptions& options)
     : build_options_(to_build_options(options)),
       accelerated_(options.accelerated.absent() ||
                    expect<bool>(options.accelerated, "accelerated", "true or false")),
-      builds_(std::make_shared<TaskQueue>(cores())),
-      computes_(std::make_shared<TaskQueue>(cores())),
+      builds_(std::make_shared<TaskQueue>(std::max(usable_cores(), 2))),
+      computes_(std::make_shared<TaskQueue>(team()->size())),
       timeline_(std::make_shared<TaskQueue>(1)) {
   process::require_unforked();
 }
@@ -157,8 +158,8 @@ std::vector<Timing> Context::profile(const Computation& computation, int runs) c
   CompileOptions options = build_options_.compile;
   options.profiling = true;
   const auto source = computation.graph().source();
-  return Executable(source->graph, options)
-      .profile(computation.inputs.all(), computation.outputs.all(), runs);
+  return Executable(source->graph, options, *team())
+      .profile(computation.inputs.all(), computation.outputs.all(), *team(), runs);
 }
 
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {

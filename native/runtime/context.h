@@ -38,6 +38,7 @@ class Context : public std::enable_shared_from_this<Context> {
 
   bool accelerated() const { return accelerated_; }
   const CompileOptions& compile_options() const { return build_options_.compile; }
+  const std::shared_ptr<Team>& team() const { return build_options_.team; }
   // Throws an InvalidStateError once the context is destroyed.
   void require_alive() const;
   void destroy();

@@ -41,8 +41,7 @@ std::vector<FileConstant> read_all(const Integers& bounds, const Read& read) {
 
 const SharedConstant& FileConstant::as(const Descriptor& descriptor) const {
   require(data != nullptr, "the data has been used");
-  if (data->buffer.size() != descriptor.bytes())
-    reject_bytes("the data", descriptor, data->buffer.size());
+  if (data->size() != descriptor.bytes()) reject_bytes("the data", descriptor, data->size());
   return data;
 }
 

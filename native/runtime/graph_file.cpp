@@ -28,7 +28,7 @@ class Writer {
       if (node.op == Op::Constant) {
         constants_.push_back(&node);
         add(node, {{"tensor", tensor_name(node)},
-                   {"checksum", checksum_of(node.constant->buffer.bytes())}});
+                   {"checksum", checksum_of(node.constant->bytes()->bytes())}});
       } else if (node.op != Op::Input) {
         add(node, call(node));
       }
@@ -52,7 +52,7 @@ class Writer {
             " bytes; the limit is ", most_header_bytes);
     sink(std::as_bytes(std::span(&length, 1)));
     sink(bytes_of(text));
-    for (const Node* node : constants_) sink(node->constant->buffer.bytes());
+    for (const Node* node : constants_) sink(node->constant->bytes()->bytes());
   }
 
  private:

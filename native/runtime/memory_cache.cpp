@@ -15,11 +15,13 @@ namespace {
 
 using Entry = std::shared_ptr<const Compiled>;
 
+constexpr int kMostWithThreads = 6;
+
 void destroy(const Compiled* compiled) {
   constexpr std::size_t kWorthTrimming = std::size_t{16} << 20;
   const bool large = compiled->bytes >= kWorthTrimming;
   delete compiled;
-  // OpenVINO's packed weights come from malloc, which would keep their pages.
+  // Small weights come from malloc, which would keep their pages.
   if (large && !process::is_forked()) malloc_trim(0);
 }
 
@@ -50,12 +52,15 @@ class MemoryCache {
     }
     recent_.remove(entry);
     if (entry->bytes <= capacity) recent_.push_front(entry);
-    auto kept = recent_.begin();
-    for (std::size_t total = 0; kept != recent_.end(); ++kept) {
+    std::size_t total = 0;
+    int with_threads = 0;
+    for (auto next = recent_.begin(); next != recent_.end();) {
+      const auto kept = next++;
       total += (*kept)->bytes;
-      if (total > capacity) break;
+      const bool has_threads = (*kept)->executable->engine() == Engine::OpenVino;
+      if (total > capacity || (has_threads && ++with_threads > kMostWithThreads))
+        evicted.splice(evicted.end(), recent_, kept);
     }
-    evicted.splice(evicted.end(), recent_, kept, recent_.end());
     return entry;
   }
 

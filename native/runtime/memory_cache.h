@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "openvino/engine.h"
+#include "runtime/executable.h"
 
 namespace webnn {
 
@@ -17,7 +17,8 @@ struct Compiled {
 
 // Returns the process's entry for `key`, and calls `compile` if there is none. Of several threads
 // that want one key, one compiles and the others wait. An entry lasts while a graph uses it, and
-// afterwards while it is among the latest that fit in `capacity` bytes.
+// afterwards while it is among the latest that fit in `capacity` bytes. OpenVINO keeps threads for
+// each graph, so only a few of its entries last.
 std::shared_ptr<const Compiled> find_or_compile(const Digest& key, std::size_t capacity,
                                                 const std::function<Compiled()>& compile);
 

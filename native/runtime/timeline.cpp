@@ -52,7 +52,7 @@ void require_distinct(const Context::NamedTensors& inputs, const Context::NamedT
        quote(*twice[1].second), "; each needs its own");
 }
 
-void run_dispatch(const Executable& executable, std::span<const Storage> inputs,
+void run_dispatch(const Executable& executable, Team& team, std::span<const Storage> inputs,
                   std::span<const Storage> outputs) {
   std::optional<Error> failure;
   boost::container::small_vector<const void*, 4> sources;
@@ -64,7 +64,7 @@ void run_dispatch(const Executable& executable, std::span<const Storage> inputs,
   for (const Storage& output : outputs) targets.push_back(output->buffer.data());
   if (!failure)
     failure = attempt([&] {
-      executable.run({sources.data(), sources.size()}, {targets.data(), targets.size()});
+      executable.run({sources.data(), sources.size()}, {targets.data(), targets.size()}, team);
     });
   for (const Storage& output : outputs) output->failure = failure;
 }
@@ -112,9 +112,10 @@ void Context::dispatch(const CompiledGraph& graph, const NamedTensors& inputs,
   auto executable = executable_for(*this, graph);
   require_distinct(inputs, outputs);
   const bool trivial = executable->is_trivial();
-  auto work = [executable = std::move(executable), sources = match(*this, graph.inputs(), inputs),
+  auto work = [executable = std::move(executable), team = team(),
+               sources = match(*this, graph.inputs(), inputs),
                targets = match(*this, graph.outputs(), outputs)] {
-    run_dispatch(*executable, sources.all(), targets.all());
+    run_dispatch(*executable, *team, sources.all(), targets.all());
   };
   if (trivial && timeline_->try_here(std::cref(work))) return;
   // Tensors that the caller drops live on in the queue, so they count.

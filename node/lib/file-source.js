@@ -37,8 +37,6 @@ async function withFile(path, use) {
         const { handle, checksums } = await started((done) =>
           native.readConstants(file.fd, spans.flat(), done),
         );
-        // This overlaps the replay. If it fails, so does the build.
-        native.warmUp(() => {});
         return checksums.map((checksum, i) => ({ data: new FileConstant(handle, i), checksum }));
       },
     });

@@ -25,7 +25,7 @@ Napi::Value read_file_constants(const Info& info) {
                    std::size_t bytes = 0;
                    for (std::uint32_t i = 0; const FileConstant& constant : *found) {
                      checksums[i++] = constant.checksum;
-                     bytes += constant.data->buffer.size();
+                     bytes += constant.data->size();
                    }
                    auto result = Napi::Object::New(env);
                    result["handle"] = Handle::wrap(env, found, bytes);
@@ -33,16 +33,6 @@ Napi::Value read_file_constants(const Info& info) {
                    return result;
                  });
         });
-        return false;
-      });
-  return {};
-}
-
-// Loads OpenVINO's plugin on a worker. Like all work it reports, so that an exit waits for it.
-Napi::Value warm_up(const Info& info) {
-  Environment::of(info.Env())
-      .start(info[0].As<Napi::Function>(), [](const Environment::Report& report) {
-        process::post([report] { report(attempt([] { fingerprint({}); }), {}); });
         return false;
       });
   return {};
@@ -137,7 +127,6 @@ void define_builder(Napi::Object exports) {
                                                            to_given(info[3])));
   });
   define(exports, "readConstants", "load", read_file_constants);
-  define(exports, "warmUp", "load", warm_up);
   define(exports, "addConstant", "constant", add_constant);
   define(exports, "addScalar", "constant", [](const Info& info) -> Napi::Value {
     return to_js(info.Env(), builder_of(info).open().scalar(to_given(info[1]), to_given(info[2])));

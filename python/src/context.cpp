@@ -1,6 +1,7 @@
 #include "runtime/context.h"
 
 #include "convert.h"
+#include "program/compile.h"
 
 namespace webnn::python {
 namespace {
@@ -189,11 +190,13 @@ void bind_context(py::module_& module) {
       .def("destroy", [](Context& self) { unlocked([&] { self.destroy(); }); })
       .def("compute_sync", compute_sync)
       .def("compute", compute)
-      .def("optimised",
+      .def("steps",
            [](const Context& self, const CompiledGraph& graph) {
-             const auto result = optimised(graph.source()->graph, self.compile_options());
+             std::vector<SharedConstant> folded;
              py::list names;
-             for (const Node& node : result.nodes) names.append(operator_of(node.op).name);
+             for (const Step& step :
+                  compile(graph.source()->graph, self.compile_options(), folded).steps)
+               names.append(step.name());
              return names;
            })
       .def("profile", [](const Context& self, Graph graph, py::handle inputs, int runs) {

@@ -28,9 +28,9 @@ py::tuple describe_nodes(const CompiledGraph& self) {
     for (std::uint32_t i = 0; i < node.output_count; ++i) {
       results.append(py::make_tuple(node.output(i).index, to_python(graph[node.output(i)])));
     }
-    nodes.append(py::make_tuple(
-        operator_of(node.op).name, node.op == Op::Input ? *names[node.first_output] : node.label,
-        sources, results, node.constant ? node.constant->buffer.size() : 0));
+    nodes.append(py::make_tuple(operator_of(node.op).name,
+                                node.op == Op::Input ? *names[node.first_output] : node.label,
+                                sources, results, node.constant ? node.constant->size() : 0));
   }
   py::dict outputs;
   for (const Port& port : named->outputs.list())

@@ -23,10 +23,10 @@ PYBIND11_MODULE(_native, module) {
   python::bind_context(module);
   python::bind_builder(module);
   module.def("support_limits_json", support_limits_json);
-  module.def("openvino_version", openvino_version);
+  module.def("openvino_version", openvino::version);
   module.def("devices", [] {
     py::list found;
-    for (const Device& device : devices())
+    for (const openvino::Device& device : openvino::devices())
       found.append(py::make_tuple(device.name, device.description, device.capabilities));
     return found;
   });

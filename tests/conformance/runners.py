@@ -52,7 +52,7 @@ def checked_operators(case, disabled=""):
     results = context.compute_sync(graph, inputs)
     for name, expected in reference.evaluate(case).items():
         assert_within(relative_distance, 1e-5, results[name], expected, case.name)
-    return context._native.optimised(graph._native)
+    return context._native.steps(graph._native)
 
 
 async def _python_paths(context, graph, inputs):

@@ -1,0 +1,240 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "kernels/kernel.h"
+
+// Every kernel's parameters, none of which depends on the operands' sizes. A comment lists the
+// inputs, unless they are the operator's.
+namespace webnn::kernels {
+
+// Element-wise
+
+// alpha and beta are the operator's options in their order; for clamp, its bounds.
+struct Unary {
+  Op op;
+  Number alpha{0.0};
+  Number beta{0.0};
+};
+struct Binary {
+  Op op;
+};
+// The two values, then the condition.
+struct Where {};
+// Between equal types, a copy.
+struct Cast {};
+struct Quantize {};
+struct Dequantize {};
+// quantize(dequantize(a) + dequantize(b)) on bytes of one shape: a, b, then a scale and a zero
+// point for a, for b and for the result.
+struct QuantizedAdd {};
+
+// Movement. The output's shape says whatever the parameters do not.
+
+struct Transpose {
+  Integers permutation;
+};
+// A negative start counts from the end.
+struct Slice {
+  Integers starts;
+  Integers steps;
+};
+struct Expand {};
+struct Tile {};
+struct Concat {
+  std::int64_t axis;
+};
+struct Pad {
+  Integers before;
+  Number value;
+};
+// Lengthens or shortens one axis with its own elements.
+struct Stretch {
+  enum class Mode : std::uint8_t { Edge, Reflection, Nearest };
+  Mode mode;
+  std::int64_t axis;
+  std::int64_t before = 0;
+};
+struct Triangular {
+  bool upper;
+  std::int64_t diagonal;
+};
+struct Indexed {
+  Op op;
+  std::int64_t axis = 0;
+};
+
+// Along axes
+
+// Over adjacent axes.
+struct Reduce {
+  Op op;
+  std::int64_t first_axis;
+  std::int64_t axis_count;
+};
+struct Position {
+  Op op;
+  std::int64_t axis;
+};
+struct RunningSum {
+  std::int64_t axis;
+  bool exclusive;
+  bool reversed;
+};
+struct Softmax {
+  std::int64_t axis;
+};
+// x, scale, bias, mean, variance.
+struct BatchNorm {
+  std::int64_t axis;
+  double epsilon;
+};
+// x, scale, bias.
+struct InstanceNorm {
+  InputOperandLayout layout;
+  double epsilon;
+};
+// x, scale, bias; over the last axes.
+struct LayerNorm {
+  std::int64_t axis_count;
+  double epsilon;
+};
+
+// Images. Pairs are [height, width].
+
+using Pair = std::array<std::int64_t, 2>;
+struct Window {
+  Pair size;
+  Pair strides;
+  Pair dilations;
+  // Above and on the left.
+  Pair padding;
+
+  // How far `count` windows reach past the end of axis `i`, which has `length`.
+  std::int64_t overhang(std::size_t i, std::int64_t length, std::int64_t count) const {
+    return (count - 1) * strides[i] + (size[i] - 1) * dilations[i] + 1 - padding[i] - length;
+  }
+};
+struct Pool {
+  Op op;
+  InputOperandLayout layout;
+  Window window;
+};
+// Linearly.
+struct Interpolate {
+  std::int64_t axis;
+};
+
+// Products. Each yields activation(sums * scale + shift + residual), quantized if it has levels.
+// The types of the data and the weights say how the sums are made:
+//   float32 and float32 or float16   as floats
+//   float32 and 4 or 8 bits          as floats; the weights have scales and zero points by blocks
+//   8 bits and 8 bits                exactly, after the zero points are taken off
+// In the first two, weights that are not float32 are constant. Scale and shift have one element, or
+// one a column.
+enum ProductInput : std::uint8_t {
+  kData,
+  kWeights,
+  kScale,
+  kShift,
+  kResidual,
+  kLevelSize,
+  kLevelZeroPoint,
+  kWeightScales,
+  kWeightZeroPoints,
+  kDataZeroPoint,
+  kProductInputs,
+};
+
+struct Matmul {
+  // Whether the weights, with their scales and zero points, are [columns, depth].
+  bool columns_first;
+  std::optional<Unary> activation{};
+};
+// In NHWC.
+struct Convolution {
+  enum class Method : std::uint8_t { Product, Depthwise, Winograd, Transposed };
+  Method method;
+  Window window;
+  std::int64_t groups;
+  // The permutation that brings the filter to OIHW; for a transposed convolution, to IOHW.
+  Integers filter_order;
+  std::optional<Unary> activation{};
+};
+// softmax(query @ key * scale + mask) @ value: query, key, value, mask.
+struct Attention {
+  double scale;
+  // Whether a weight of NaN is 0.
+  bool drops_nan;
+  // The permutations through which the inputs are read, and then the output is written.
+  std::array<Integers, 4> input_orders;
+  Integers output_order;
+};
+// One direction of a GRU or LSTM: the projected and biased inputs [steps, batch, gates * size]; the
+// recurrent weights and bias; the hidden state; the cell state; the peepholes. The output is
+// [steps + 1, batch, size]: each step's hidden state, and last an LSTM's cell state.
+struct Recurrence {
+  bool is_lstm;
+  bool is_backward;
+  // The second of its enum.
+  bool has_second_layout;
+  bool resets_after;
+  std::vector<RecurrentNetworkActivation> activations;
+};
+
+using Any = std::variant<Unary, Binary, Where, Cast, Quantize, Dequantize, QuantizedAdd, Transpose,
+                         Slice, Expand, Tile, Concat, Pad, Stretch, Triangular, Indexed, Reduce,
+                         Position, RunningSum, Softmax, BatchNorm, InstanceNorm, LayerNorm, Pool,
+                         Interpolate, Matmul, Convolution, Attention, Recurrence>;
+
+// As profiles show it.
+std::string_view name_of(const Any& kernel, DataType data, DataType weights);
+
+// Brings constant weights into the form that the kernel reads, which serves for any sizes.
+// `constants` has an entry for each input, null where that varies.
+using Constants = std::span<const SharedConstant>;
+Packs pack(const Any& kernel, const Operands& operands, Constants constants);
+Packs pack_weights(const Matmul& matmul, const Operands& operands, Constants constants);
+Packs pack_weights(const Convolution& convolution, const Operands& operands, Constants constants);
+Packs pack_weights(const Recurrence& recurrence, const Operands& operands, Constants constants);
+
+// Does all that depends on the sizes and not on the data.
+Kernel prepare_any(const Any& kernel, const Operands& operands);
+Kernel prepare(const Unary& unary, const Operands& operands);
+Kernel prepare(const Binary& binary, const Operands& operands);
+Kernel prepare(const Where& where, const Operands& operands);
+Kernel prepare(const Cast& cast, const Operands& operands);
+Kernel prepare(const Quantize& quantize, const Operands& operands);
+Kernel prepare(const Dequantize& dequantize, const Operands& operands);
+Kernel prepare(const QuantizedAdd& add, const Operands& operands);
+Kernel prepare(const Transpose& transpose, const Operands& operands);
+Kernel prepare(const Slice& slice, const Operands& operands);
+Kernel prepare(const Expand& expand, const Operands& operands);
+Kernel prepare(const Tile& tile, const Operands& operands);
+Kernel prepare(const Concat& concat, const Operands& operands);
+Kernel prepare(const Pad& pad, const Operands& operands);
+Kernel prepare(const Stretch& stretch, const Operands& operands);
+Kernel prepare(const Triangular& triangular, const Operands& operands);
+Kernel prepare(const Indexed& indexed, const Operands& operands);
+Kernel prepare(const Reduce& reduce, const Operands& operands);
+Kernel prepare(const Position& position, const Operands& operands);
+Kernel prepare(const RunningSum& sum, const Operands& operands);
+Kernel prepare(const Softmax& softmax, const Operands& operands);
+Kernel prepare(const BatchNorm& norm, const Operands& operands);
+Kernel prepare(const InstanceNorm& norm, const Operands& operands);
+Kernel prepare(const LayerNorm& norm, const Operands& operands);
+Kernel prepare(const Pool& pool, const Operands& operands);
+Kernel prepare(const Interpolate& interpolate, const Operands& operands);
+Kernel prepare(const Matmul& matmul, const Operands& operands);
+Kernel prepare(const Convolution& convolution, const Operands& operands);
+Kernel prepare(const Attention& attention, const Operands& operands);
+Kernel prepare(const Recurrence& recurrence, const Operands& operands);
+
+// A unary operator on `count` floats, for other kernels to call. x may be y.
+using FloatMap = void (*)(const float* x, float* y, std::int64_t count, float alpha, float beta);
+FloatMap float_map(Op op);
+
+}  // namespace webnn::kernels

@@ -1,0 +1,253 @@
+#include "kernels/product/multiply.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/simd.h"
+#include "kernels/fold.h"
+
+namespace webnn::kernels::product {
+namespace {
+
+constexpr float kOne = 1;
+// Adding it changes nothing, not even a zero's sign.
+constexpr float kMinusZero = -0.0F;
+
+struct Scratch {
+  // Each of these is [rows][panel_width].
+  float* sums;
+  float* ragged_residual;
+  std::byte* ragged_output;
+  // [kDepthAtOnce][panel_width].
+  float* panel;
+
+  Scratch(std::byte* room, std::int64_t rows) {
+    const std::int64_t size = round_up(rows * tiles().panel_width, 16);
+    sums = reinterpret_cast<float*>(room);
+    ragged_residual = sums + size;
+    ragged_output = reinterpret_cast<std::byte*>(sums + 2 * size);
+    panel = sums + 3 * size;
+  }
+};
+
+Finish shifted(Finish finish, std::int64_t row, std::int64_t column) {
+  const std::int64_t place = row * finish.pitch + column;
+  finish.scales += column * finish.scale_step;
+  finish.shifts += column * finish.shift_step;
+  if (finish.residual != nullptr) finish.residual += place;
+  finish.output += place * (finish.quantizes ? 1 : 4);
+  return finish;
+}
+
+// Tiles read and write whole vectors, so a panel that ends within one works on copies.
+template <class Compute>
+void compute_ragged(const Finish& real, std::int64_t rows, std::int64_t columns,
+                    const Scratch& scratch, const Compute& compute) {
+  const std::int64_t width = tiles().panel_width;
+  const std::int64_t size = real.quantizes ? 1 : 4;
+  std::array<float, kWidestPanel> scales{};
+  std::array<float, kWidestPanel> shifts{};
+  std::copy_n(real.scales, real.scale_step != 0 ? columns : 1, scales.begin());
+  std::copy_n(real.shifts, real.shift_step != 0 ? columns : 1, shifts.begin());
+  Finish copy = real;
+  copy.scales = scales.data();
+  copy.shifts = shifts.data();
+  copy.output = scratch.ragged_output;
+  copy.pitch = width;
+  if (real.residual != nullptr) copy.residual = scratch.ragged_residual;
+  for (std::int64_t i = 0; i < rows && real.residual != nullptr; ++i)
+    std::copy_n(real.residual + i * real.pitch, columns, scratch.ragged_residual + i * width);
+  compute(copy);
+  for (std::int64_t i = 0; i < rows; ++i)
+    std::memcpy(real.output + i * real.pitch * size, copy.output + i * width * size,
+                columns * size);
+}
+
+// Calls compute(first column, vectors, finish) for each panel, and activates the results.
+template <class Compute>
+void by_panels(std::int64_t rows, std::int64_t columns, const Destination& to,
+               const Scratch& scratch, const Compute& compute) {
+  // So many columns are activated at once, while they are in the cache.
+  constexpr std::int64_t kBand = 256;
+  const std::int64_t width = tiles().panel_width;
+  const std::int64_t lanes = tiles().lanes;
+  for (std::int64_t band = 0; band < columns; band += kBand) {
+    const std::int64_t end = std::min(band + kBand, columns);
+    for (std::int64_t column = band; column < end; column += width) {
+      const std::int64_t count = std::min(width, end - column);
+      const Finish finish = shifted(to.finish, 0, column);
+      const auto whole = [&](const Finish& how) {
+        compute(column, static_cast<int>(count + lanes - 1) / static_cast<int>(lanes), how);
+      };
+      (count & (lanes - 1)) == 0 ? whole(finish)
+                                 : compute_ragged(finish, rows, count, scratch, whole);
+    }
+    if (to.activation == nullptr) continue;
+    const bool is_dense = end - band == to.finish.pitch;
+    for (std::int64_t i = 0; i < (is_dense ? 1 : rows); ++i) {
+      auto* y = reinterpret_cast<float*>(shifted(to.finish, i, band).output);
+      to.activation(y, y, (end - band) * (is_dense ? rows : 1), to.alpha, to.beta);
+    }
+  }
+}
+
+void finish_sums(Matrix<const float> sums, std::int64_t rows, std::int64_t vectors,
+                 const Finish& finish) {
+  tiles().floats({nullptr, 0, rows, nullptr, 0, 0, vectors, sums.data, sums.pitch}, finish);
+}
+
+// The whole depth of the packed panel that starts at `column`.
+Strip strip_of(const Rows& a, const Weights& b, std::int64_t column, std::int64_t vectors) {
+  const std::int64_t width =
+      std::min(tiles().panel_width, (b.columns - column + tiles().lanes - 1) & -tiles().lanes);
+  const std::int64_t bits = bits_of(b.format);
+  const std::int64_t group = b.format == Format::Integers ? tiles().integer_group : 1;
+  const std::int64_t depth = (b.depth + group - 1) & -group;
+  return {a.data,
+          a.pitch,
+          a.count,
+          b.data + column * depth * bits / 8,
+          width * group * bits / 8,
+          group == 1 ? depth : depth / group,
+          vectors};
+}
+
+Blocks blocks_of(const Weights& b, std::int64_t column) {
+  if (b.blocks.size == 0) return {};
+  const std::int64_t start = column * (b.depth / b.blocks.size);
+  const auto from_start = [=](const auto* data) { return data != nullptr ? data + start : data; };
+  return {from_start(b.blocks.scales), from_start(b.blocks.zero_points), b.blocks.size};
+}
+
+// Weights from memory come as fast as the cores can use them only if they are asked for early.
+bool is_streamed(const Weights& b) { return b.depth * b.columns * bits_of(b.format) > 1 << 19; }
+
+// fetch(part, first depth) points the part at floats for its depths.
+template <class Fetch>
+void multiply_in_runs(const Strip& whole, const Finish& finish, const Scratch& scratch,
+                      const Fetch& fetch) {
+  const Matrix<float> sums{scratch.sums, tiles().panel_width};
+  for (std::int64_t first = 0; first < whole.depth; first += kDepthAtOnce) {
+    Strip part = whole;
+    part.a += 4 * first;
+    part.depth = std::min(kDepthAtOnce, whole.depth - first);
+    part.earlier = first > 0 ? sums.data : nullptr;
+    part.earlier_pitch = sums.pitch;
+    fetch(part, first);
+    tiles().floats(part,
+                   first + part.depth == whole.depth ? finish : Destination::plain(sums).finish);
+  }
+}
+
+void multiply_few_rows(Format format, const Strip& strip, const Blocks& blocks,
+                       const Finish& finish, const Scratch& scratch) {
+  tiles().few_rows(format, strip, blocks, scratch.sums);
+  finish_sums({scratch.sums, tiles().panel_width}, strip.rows, strip.vectors, finish);
+}
+
+void multiply_panel(const Rows& a, const Weights& b, std::int64_t column, std::int64_t vectors,
+                    const Finish& finish, const Scratch& scratch) {
+  Strip whole = strip_of(a, b, column, vectors);
+  const Blocks blocks = blocks_of(b, column);
+  if (b.format == Format::Integers) {
+    whole.ahead_bytes = is_streamed(b) ? whole.depth * whole.b_pitch : 0;
+    const Offsets offsets{a.zero_point, b.column_sums + column, blocks.zero_points, a.sums,
+                          static_cast<std::int32_t>(b.depth)};
+    return tiles().integers(whole, offsets, finish);
+  }
+  if (a.count <= kFewRows && vectors * tiles().lanes == tiles().panel_width)
+    return multiply_few_rows(b.format, whole, blocks, finish, scratch);
+  multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
+    if (b.format == Format::Floats) {
+      part.b += first * part.b_pitch;
+      part.ahead_bytes = is_streamed(b) ? part.depth * part.b_pitch : 0;
+      return;
+    }
+    tiles().widen(b.format, part, blocks, first, scratch.panel);
+    part.b = reinterpret_cast<const std::byte*>(scratch.panel);
+    part.b_pitch = 4 * vectors * tiles().lanes;
+  });
+}
+
+// A few rows read each weight once, so they read it where it lies.
+void multiply_in_place(const Rows& a, const Weights& b, std::int64_t column, std::int64_t columns,
+                       std::int64_t vectors, const Finish& finish, const Scratch& scratch) {
+  const std::int64_t width = tiles().panel_width;
+  const float* weights = reinterpret_cast<const float*>(b.data) + column * b.column_stride;
+  if (b.depth_stride == 1) {
+    vectorised([=, depth = b.depth, across = b.column_stride, sums = scratch.sums] {
+      for (std::int64_t j = 0; j < columns; ++j) {
+        for (std::int64_t i = 0; i < a.count; ++i) {
+          const auto* x = reinterpret_cast<const float*>(a.data + i * a.pitch);
+          sums[i * width + j] = Sum<float>::over(
+              depth, [=](std::int64_t k) { return x[k] * weights[j * across + k]; });
+        }
+      }
+    });
+    return finish_sums({scratch.sums, width}, a.count, vectors, finish);
+  }
+  const Strip whole{
+      a.data,  a.pitch, a.count, reinterpret_cast<const std::byte*>(weights), 4 * b.depth_stride,
+      b.depth, vectors};
+  if (columns == width) return multiply_few_rows(Format::Floats, whole, {}, finish, scratch);
+  multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
+    part.b += first * part.b_pitch;
+    if (columns == vectors * tiles().lanes) return;
+    std::fill_n(scratch.panel, part.depth * width, 0);
+    for (std::int64_t k = 0; k < part.depth; ++k)
+      std::memcpy(scratch.panel + k * width, part.b + k * part.b_pitch, 4 * columns);
+    part.b = reinterpret_cast<const std::byte*>(scratch.panel);
+    part.b_pitch = 4 * width;
+  });
+}
+
+}  // namespace
+
+Destination Destination::plain(Matrix<float> sums) {
+  Finish finish{};
+  finish.scales = &kOne;
+  finish.shifts = &kMinusZero;
+  finish.output = reinterpret_cast<std::byte*>(sums.data);
+  finish.pitch = sums.pitch;
+  return {finish};
+}
+
+Destination Destination::from(std::int64_t row, std::int64_t column) const {
+  return {shifted(finish, row, column), activation, alpha, beta};
+}
+
+std::size_t scratch_bytes(std::int64_t rows, std::int64_t depth) {
+  const std::int64_t width = tiles().panel_width;
+  return padded_size(4 * (3 * round_up(rows * width, 16) + std::min(depth, kDepthAtOnce) * width));
+}
+
+void multiply(const Rows& a, const Weights& b, std::int64_t first, std::int64_t end,
+              const Destination& to, std::byte* scratch) {
+  const Scratch room(scratch, a.count);
+  by_panels(a.count, end - first, to, room, [&](auto offset, auto vectors, const Finish& finish) {
+    const std::int64_t column = first + offset;
+    if (b.depth_stride == 0) return multiply_panel(a, b, column, vectors, finish, room);
+    multiply_in_place(a, b, column, std::min(tiles().panel_width, end - column), vectors, finish,
+                      room);
+  });
+}
+
+void multiply_depthwise(Matrix<const float* const> taps, std::int64_t rows, const Weights& filter,
+                        const Destination& to, std::byte* scratch) {
+  by_panels(rows, filter.columns, to, Scratch(scratch, rows),
+            [&](std::int64_t column, std::int64_t vectors, const Finish& finish) {
+              const std::int64_t channels = std::min(tiles().panel_width, filter.columns - column);
+              tiles().depthwise(strip_of({nullptr, 0, rows}, filter, column, vectors),
+                                {taps.data, taps.pitch, column, channels}, finish);
+            });
+}
+
+void deliver(Matrix<const float> sums, std::int64_t rows, std::int64_t columns,
+             const Destination& to, std::byte* scratch) {
+  by_panels(rows, columns, to, Scratch(scratch, rows),
+            [&](std::int64_t column, std::int64_t vectors, const Finish& finish) {
+              finish_sums(sums.from(0, column), rows, vectors, finish);
+            });
+}
+
+}  // namespace webnn::kernels::product

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "kernels/kernel.h"
+#include "kernels/product/packing.h"
+
+namespace webnn::kernels::product {
+
+// Constant weights as panels. The process holds one copy for all graphs and sizes.
+class Packed : public Rearranged {
+ public:
+  using Shared = std::shared_ptr<const Packed>;
+  using Fill = std::function<void(const std::byte* source, std::byte* packed)>;
+
+  // Where the view takes in all of `source`, that lets its own bytes go.
+  static Shared of(const SharedConstant& source, const Packing& packing);
+  // For panels that `fill` computes from `source`. `recipe` is all else that they depend on.
+  static Shared derived(const SharedConstant& source, const Packing& packing,
+                        const Integers& recipe, const Fill& fill);
+
+  explicit Packed(const Packing& packing) : packing_(packing), buffer_(packing.bytes()) {}
+
+  Weights matrix(std::int64_t index) const { return packing_.matrix(buffer_.data(), index); }
+  void restore(std::span<std::byte> original) const override {
+    packing_.unpack(buffer_.data(), original);
+  }
+
+ private:
+  Packing packing_;
+  Buffer buffer_;
+};
+
+}  // namespace webnn::kernels::product

@@ -1,0 +1,367 @@
+// Compiled once for each set of instructions, so it calls nothing that other files share.
+// NOLINTBEGIN(modernize-avoid-c-arrays): templates drop a vector's attributes.
+#include "kernels/product/tiles.h"
+
+#include "kernels/product/vectors.h"
+
+namespace webnn::kernels::product {
+namespace {
+
+constexpr std::int64_t kPanelWidth = kLanes * kPanelVectors;
+
+template <int kCount>
+struct Count {
+  static constexpr int kValue = kCount;
+};
+
+// Calls `function` with a Count of `count`, which is from 1 to kMost.
+template <int kMost, class Function>
+void with_count(std::int64_t count, const Function& function) {
+  if constexpr (kMost > 1) {
+    if (count < kMost) return with_count<kMost - 1>(count, function);
+  }
+  function(Count<kMost>{});
+}
+
+template <int kCount, class Visit>
+[[gnu::always_inline]] inline void unrolled(const Visit& visit) {
+#pragma GCC unroll 8
+  for (std::int64_t i = 0; i < kCount; ++i) visit(i);
+}
+
+// Sums that stay in registers.
+template <class Vector, int kRows, int kVectors>
+struct Tile {
+  Vector at[kRows][kVectors];
+
+  // Sets each to change(sum, row, first column).
+  template <class Change>
+  void update(const Change& change) {
+    unrolled<kRows>([&](auto i) {
+      unrolled<kVectors>([&](auto j) { at[i][j] = change(at[i][j], i, j * kLanes); });
+    });
+  }
+};
+
+template <int kRows, int kVectors>
+void finish(Tile<Floats, kRows, kVectors>& sums, const Finish& how, std::int64_t row) {
+  unrolled<kVectors>([&](auto j) {
+    const auto of_column = [&](const float* values, std::int64_t step) {
+      return step != 0 ? load<Floats>(values + j * kLanes) : spread(*values);
+    };
+    const Floats scale = of_column(how.scales, how.scale_step);
+    const Floats shift = of_column(how.shifts, how.shift_step);
+    unrolled<kRows>([&](auto i) { sums.at[i][j] = sums.at[i][j] * scale + shift; });
+  });
+  const std::int64_t pitch = how.pitch;
+  if (how.residual != nullptr) {
+    sums.update([pitch, residual = how.residual + row * pitch](Floats sum, auto i, auto column) {
+      return sum + load<Floats>(residual + i * pitch + column);
+    });
+  }
+  if (how.clamps) {
+    sums.update([least = spread(how.least), greatest = spread(how.greatest)](
+                    Floats sum, auto, auto) { return at_most(at_least(sum, least), greatest); });
+  }
+  if (!how.quantizes) {
+    return sums.update([pitch, output = how.output + row * pitch * 4](Floats sum, auto i, auto j) {
+      store(output + (i * pitch + j) * 4, sum);
+      return sum;
+    });
+  }
+  sums.update([pitch, output = how.output + row * pitch, size = how.level_size,
+               least = spread(how.least_level), greatest = spread(how.greatest_level),
+               zero_point = how.zero_point](Floats sum, auto i, auto column) {
+    const Floats level = at_most(at_least(sum / size, least), greatest);
+    // NaN, which alone fails the comparison, becomes the zero point.
+    store_bytes(output + i * pitch + column, rounded(level >= least ? level : 0) + zero_point);
+    return sum;
+  });
+}
+
+// Calls tiles(rows, vectors, first row, end) with Counts. The tiles of a strip differ by at most
+// one row, since a low one would wait for its own sums.
+template <class Tiles>
+void in_tiles(const Strip& strip, const Tiles& tiles) {
+  const auto rows = static_cast<std::uint32_t>(strip.rows);
+  const std::uint32_t count = (rows + kTileRows - 1) / kTileRows;
+  const std::int64_t height = rows / count;
+  const std::int64_t in_taller = rows % count * (height + 1);
+  with_count<kPanelVectors>(strip.vectors, [&](auto vectors) {
+    const auto run = [&](std::int64_t tile_rows, std::int64_t first, std::int64_t end) {
+      with_count<kTileRows>(tile_rows, [&](auto each) { tiles(each, vectors, first, end); });
+    };
+    if (in_taller > 0) run(height + 1, 0, in_taller);
+    run(height, in_taller, rows);
+  });
+}
+
+struct OnFloats {
+  using Vector = Floats;
+  static constexpr std::int64_t kVectorBytes = 4 * kLanes;
+  static Floats left(const std::byte* a) { return spread(load<float>(a)); }
+  static Floats right(const std::byte* b) { return load<Floats>(b); }
+  static Floats add(Floats sum, Floats a, Floats b) { return add_product(sum, a, b); }
+};
+
+struct OnIntegers {
+  using Vector = Words;
+  static constexpr std::int64_t kVectorBytes = kIntegerGroup * kLanes;
+  static Words left(const std::byte* a) { return Words{} + load<std::uint32_t>(a); }
+  static Words right(const std::byte* b) { return load_integers(b); }
+  static Words add(Words sum, Words a, Words b) { return add_products(sum, a, b); }
+};
+
+// The one inner loop. Each step of the depth takes four bytes from each row.
+template <class On, int kRows, int kVectors>
+Tile<typename On::Vector, kRows, kVectors> multiply_tile(const Strip& strip, std::int64_t row) {
+  constexpr std::int64_t kStepsAtOnce = 4;
+  Tile<typename On::Vector, kRows, kVectors> sums{};
+  const std::byte* a = strip.a + row * strip.a_pitch;
+  const std::byte* b = strip.b;
+  const std::int64_t a_pitch = strip.a_pitch;
+  const std::int64_t b_pitch = strip.b_pitch;
+  const auto step = [&](std::int64_t k) {
+    typename On::Vector weights[kVectors];
+    unrolled<kVectors>([&](auto j) { weights[j] = On::right(b + j * On::kVectorBytes); });
+    unrolled<kRows>([&](auto i) {
+      const auto value = On::left(a + i * a_pitch + 4 * k);
+      unrolled<kVectors>(
+          [&](auto j) { sums.at[i][j] = On::add(sums.at[i][j], value, weights[j]); });
+    });
+    b += b_pitch;
+  };
+  // The tiles take turns to fetch the next panel, each a line or two for every four steps.
+  constexpr int kLines = (On::kVectorBytes * kVectors + 127) / 128;
+  const std::int64_t start = row / kRows * strip.depth * (64 * kLines / kStepsAtOnce);
+  const std::int64_t ahead_step = start < strip.ahead_bytes ? 64 * kLines : 0;
+  auto ahead =
+      reinterpret_cast<std::uintptr_t>(b) + (ahead_step != 0 ? strip.depth * b_pitch + start : 0);
+  std::int64_t left = strip.depth;
+  for (; left >= kStepsAtOnce; left -= kStepsAtOnce, a += 4 * kStepsAtOnce, ahead += ahead_step) {
+    unrolled<kLines>([&](auto line) { prefetch(ahead + 64 * line); });
+    unrolled<kStepsAtOnce>(step);
+  }
+  for (; left > 0; --left, a += 4) step(0);
+  return sums;
+}
+
+template <int kRows, int kVectors>
+[[gnu::noinline, gnu::flatten]] void float_tiles(const Strip& strip, const Finish& how,
+                                                 std::int64_t row, std::int64_t end) {
+  for (; row < end; row += kRows) {
+    auto sums = multiply_tile<OnFloats, kRows, kVectors>(strip, row);
+    if (strip.earlier != nullptr) {
+      sums.update([&](Floats sum, auto i, auto column) {
+        return sum + load<Floats>(strip.earlier + (row + i) * strip.earlier_pitch + column);
+      });
+    }
+    finish(sums, how, row);
+  }
+}
+
+template <int kRows, int kVectors>
+[[gnu::noinline, gnu::flatten]] void integer_tiles(const Strip& strip, const Offsets& offsets,
+                                                   const Finish& how, std::int64_t row,
+                                                   std::int64_t end) {
+  Words zero_points[kVectors] = {};
+  Words of_column[kVectors];
+  unrolled<kVectors>([&](auto j) {
+    if (offsets.zero_points != nullptr)
+      zero_points[j] = Words(load_bytes(offsets.zero_points + j * kLanes));
+    of_column[j] = (load<Words>(offsets.column_sums + j * kLanes) -
+                    zero_points[j] * static_cast<std::uint32_t>(offsets.depth)) *
+                   static_cast<std::uint32_t>(offsets.zero_point);
+  });
+  for (; row < end; row += kRows) {
+    auto sums = multiply_tile<OnIntegers, kRows, kVectors>(strip, row);
+    if (offsets.row_sums != nullptr) {
+      sums.update([&](Words sum, auto i, auto column) {
+        return sum -
+               zero_points[column / kLanes] * static_cast<std::uint32_t>(offsets.row_sums[row + i]);
+      });
+    }
+    Tile<Floats, kRows, kVectors> exact{};
+    exact.update([&](Floats, auto i, auto column) {
+      return to_floats(Ints(sums.at[i][column / kLanes] - of_column[column / kLanes]));
+    });
+    finish(exact, how, row);
+  }
+}
+
+template <int kRows, int kVectors, bool kIsRagged>
+[[gnu::noinline, gnu::flatten]] void depthwise_tiles(const Strip& strip, const Pixels& pixels,
+                                                     const Finish& how, std::int64_t row,
+                                                     std::int64_t end) {
+  const std::int64_t first = pixels.first_channel;
+  const std::int64_t in_last = pixels.channels - (kVectors - 1) * kLanes;
+  for (; row < end; row += kRows) {
+    Tile<Floats, kRows, kVectors> sums{};
+    for (std::int64_t tap = 0; tap < strip.depth; ++tap) {
+      const float* const* places = pixels.taps + tap * pixels.pitch + row;
+      const std::byte* weights = strip.b + tap * strip.b_pitch;
+      sums.update([&](Floats sum, auto i, auto column) {
+        const float* x = places[i] + first + column;
+        const bool is_part = kIsRagged && column == (kVectors - 1) * kLanes;
+        return sum + (is_part ? load_first(x, in_last) : load<Floats>(x)) *
+                         load<Floats>(weights + 4 * column);
+      });
+    }
+    finish(sums, how, row);
+  }
+}
+
+// Depth `k` of the eight at `eight`, for the vector that starts at `column`.
+template <Format kFormat>
+Floats stored(const std::byte* eight, std::int64_t pitch, std::int64_t k, std::int64_t column) {
+  if constexpr (kFormat == Format::Floats) return load<Floats>(eight + k * pitch + 4 * column);
+  if constexpr (kFormat == Format::Halves) return load_halves(eight + k * pitch + 2 * column);
+  if constexpr (kFormat == Format::Bytes) return to_floats(load_bytes(eight + k * pitch + column));
+  return nibble(load<Words>(eight + 4 * column), static_cast<int>(k));
+}
+
+constexpr bool has_blocks(Format format) {
+  return format == Format::Bytes || format == Format::Nibbles;
+}
+
+// Calls visit(first depth, end, the place of its scales) for runs that lie within one block each.
+template <Format kFormat, class Visit>
+void in_runs(const Strip& strip, const Blocks& blocks, std::int64_t first, const Visit& visit) {
+  const std::int64_t end = first + strip.depth;
+  const std::int64_t size = has_blocks(kFormat) ? blocks.size : end;
+  for (std::int64_t block = first / size; first < end; ++block) {
+    const std::int64_t block_end = (block + 1) * size < end ? (block + 1) * size : end;
+    while (first < block_end) {
+      const std::int64_t last = first + kDepthAtOnce < block_end ? first + kDepthAtOnce : block_end;
+      visit(first, last, block * strip.vectors * kLanes);
+      first = last;
+    }
+  }
+}
+
+template <Format kFormat, bool kHasZeroPoints, int kRows>
+[[gnu::noinline, gnu::flatten]] void few_rows_of(const Strip& strip, const Blocks& blocks,
+                                                 float* result) {
+  // Sums that take turns, so that none waits for the one before.
+  constexpr int kWays = kRows * kPanelVectors > 4 ? 1 : has_blocks(kFormat) ? 2 : 4 / kRows;
+  constexpr std::int64_t kBits = kFormat == Format::Floats   ? 32
+                                 : kFormat == Format::Halves ? 16
+                                 : kFormat == Format::Bytes  ? 8
+                                                             : 4;
+  constexpr std::int64_t kRowBytes = kPanelWidth * kBits / 8;
+  constexpr std::int64_t kRowsAhead = 2048 / kRowBytes;
+  // Only floats may be read where they lie in a wider matrix.
+  const std::int64_t pitch = kFormat == Format::Floats ? strip.b_pitch : kRowBytes;
+  Tile<Floats, kRows, kPanelVectors> totals{};
+  in_runs<kFormat>(strip, blocks, 0, [&](std::int64_t k, std::int64_t end, std::int64_t place) {
+    Tile<Floats, kRows, kPanelVectors> sums[kWays] = {};
+    Floats zero_points[kPanelVectors] = {};
+    if constexpr (kHasZeroPoints) {
+      unrolled<kPanelVectors>([&](auto j) {
+        zero_points[j] = to_floats(load_bytes(blocks.zero_points + place + j * kLanes));
+      });
+    }
+    const auto step = [&](std::int64_t within) {
+      sums[within % kWays].update([&](Floats sum, auto i, auto column) {
+        Floats weights = stored<kFormat>(strip.b + k * pitch, pitch, within, column);
+        if constexpr (kHasZeroPoints) weights -= zero_points[column / kLanes];
+        return sum + load<float>(strip.a + i * strip.a_pitch + 4 * (k + within)) * weights;
+      });
+    };
+    for (; k + 8 <= end; k += 8) {
+      const auto ahead = reinterpret_cast<std::uintptr_t>(strip.b) + (k + kRowsAhead) * pitch;
+      for (std::int64_t byte = 0; byte < 8 * kRowBytes; byte += 64)
+        prefetch(ahead + byte / kRowBytes * pitch + byte % kRowBytes);
+      unrolled<8>(step);
+    }
+    for (; !has_blocks(kFormat) && k < end; ++k) step(0);
+    totals.update([&](Floats total, auto i, auto column) {
+      Floats sum = sums[0].at[i][column / kLanes];
+      unrolled<kWays - 1>([&](auto way) { sum += sums[way + 1].at[i][column / kLanes]; });
+      if constexpr (has_blocks(kFormat))
+        return total + sum * load<Floats>(blocks.scales + place + column);
+      return total + sum;
+    });
+  });
+  totals.update([&](Floats total, auto i, auto column) {
+    store(result + i * kPanelWidth + column, total);
+    return total;
+  });
+}
+
+template <Format kFormat>
+[[gnu::flatten]] void widen_from(const Strip& strip, const Blocks& blocks, std::int64_t first,
+                                 float* panel) {
+  const std::int64_t width = strip.vectors * kLanes;
+  const std::int64_t pitch = strip.b_pitch;
+  in_runs<kFormat>(strip, blocks, first, [&](auto start, auto end, std::int64_t place) {
+    for (std::int64_t column = 0; column < width; column += kLanes) {
+      Floats scale = spread(1);
+      Floats zero_point{};
+      if constexpr (has_blocks(kFormat)) {
+        scale = load<Floats>(blocks.scales + place + column);
+        if (blocks.zero_points != nullptr)
+          zero_point = to_floats(load_bytes(blocks.zero_points + place + column));
+      }
+      std::int64_t k = start;
+      const auto step = [&, b = strip.b](std::int64_t within) {
+        Floats weights = stored<kFormat>(b + k * pitch, pitch, within, column);
+        if constexpr (has_blocks(kFormat)) weights = (weights - zero_point) * scale;
+        store(panel + (k + within - first) * width + column, weights);
+      };
+      for (; k + 8 <= end; k += 8) unrolled<8>(step);
+      for (; !has_blocks(kFormat) && k < end; ++k) step(0);
+    }
+  });
+}
+
+void floats(const Strip& strip, const Finish& how) {
+  in_tiles(strip, [&](auto rows, auto vectors, std::int64_t first, std::int64_t end) {
+    float_tiles<rows.kValue, vectors.kValue>(strip, how, first, end);
+  });
+}
+
+void integers(const Strip& strip, const Offsets& offsets, const Finish& how) {
+  in_tiles(strip, [&](auto rows, auto vectors, std::int64_t first, std::int64_t end) {
+    integer_tiles<rows.kValue, vectors.kValue>(strip, offsets, how, first, end);
+  });
+}
+
+void depthwise(const Strip& strip, const Pixels& pixels, const Finish& how) {
+  in_tiles(strip, [&](auto rows, auto vectors, std::int64_t first, std::int64_t end) {
+    (pixels.channels % kLanes != 0
+         ? depthwise_tiles<rows.kValue, vectors.kValue, true>
+         : depthwise_tiles<rows.kValue, vectors.kValue, false>)(strip, pixels, how, first, end);
+  });
+}
+
+void few_rows(Format format, const Strip& strip, const Blocks& blocks, float* sums) {
+  with_count<kFewRows>(strip.rows, [&](auto rows) {
+    const auto with_blocks = [&]<Format kFormat>() {
+      (blocks.zero_points != nullptr
+           ? few_rows_of<kFormat, true, rows.kValue>
+           : few_rows_of<kFormat, false, rows.kValue>)(strip, blocks, sums);
+    };
+    if (format == Format::Bytes) return with_blocks.template operator()<Format::Bytes>();
+    if (format == Format::Nibbles) return with_blocks.template operator()<Format::Nibbles>();
+    (format == Format::Halves
+         ? few_rows_of<Format::Halves, false, rows.kValue>
+         : few_rows_of<Format::Floats, false, rows.kValue>)(strip, blocks, sums);
+  });
+}
+
+void widen(Format format, const Strip& strip, const Blocks& blocks, std::int64_t first,
+           float* panel) {
+  (format == Format::Halves  ? widen_from<Format::Halves>
+   : format == Format::Bytes ? widen_from<Format::Bytes>
+                             : widen_from<Format::Nibbles>)(strip, blocks, first, panel);
+}
+
+}  // namespace
+
+extern const Tiles WEBNN_TILES;
+const Tiles WEBNN_TILES{kLanes,   kPanelWidth, kIntegerGroup, floats,
+                        integers, depthwise,   few_rows,      widen};
+
+}  // namespace webnn::kernels::product
+// NOLINTEND(modernize-avoid-c-arrays)

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The inner loops of every product. tiles.cpp is compiled once for each set of instructions, and
+// fills in one Tiles each time. Nothing here has code, so none of that leaks into other files.
+namespace webnn::kernels::product {
+
+// A panel is some columns of the right-hand matrix, whose sums a tile keeps in registers.
+inline constexpr std::int64_t kWidestPanel = 64;
+inline constexpr std::int64_t kTileRows = 6;
+// For no more rows than this, weights are widened in registers, as they come from memory.
+inline constexpr std::int64_t kFewRows = 4;
+// Floats are added in runs of this many, which bounds the error and keeps a panel in the cache.
+inline constexpr std::int64_t kDepthAtOnce = 512;
+
+// How a panel's weights are stored. It holds a group of depths for its first column, then for its
+// second, and so on; then the next group. Integers are signed.
+enum class Format : std::uint8_t {
+  Floats,
+  Halves,
+  Bytes,
+  Nibbles,   // in groups of 8
+  Integers,  // bytes in groups of Tiles::integer_group, to be multiplied as integers
+};
+
+// What becomes of a sum: clamp(sum * scale + shift + residual), perhaps quantized.
+struct Finish {
+  // A step of 0 gives all columns the first value.
+  const float* scales;
+  std::int64_t scale_step;
+  const float* shifts;
+  std::int64_t shift_step;
+  const float* residual;
+  std::byte* output;
+  // Elements from row to row, in the output and the residual.
+  std::int64_t pitch;
+  bool clamps;
+  bool quantizes;
+  float least;
+  float greatest;
+  float level_size;
+  // Levels are counted from the zero point.
+  float least_level;
+  float greatest_level;
+  std::int32_t zero_point;
+};
+
+// Some rows times one panel. Pitches are in bytes.
+struct Strip {
+  const std::byte* a;
+  std::int64_t a_pitch;
+  std::int64_t rows;
+  const std::byte* b;
+  std::int64_t b_pitch;
+  // In groups.
+  std::int64_t depth;
+  std::int64_t vectors;
+  // Sums to go on from, if any.
+  const float* earlier = nullptr;
+  std::int64_t earlier_pitch = 0;
+  // How much of what follows the panel in memory to fetch meanwhile.
+  std::int64_t ahead_bytes = 0;
+};
+
+// A panel's scales and zero points, of which each column has one for every `size` depths.
+struct Blocks {
+  const float* scales;
+  // Null if all are 0.
+  const std::int8_t* zero_points;
+  std::int64_t size;
+};
+
+// What turns sums of raw products into sums of (a - zero_point) * (b - zero_points).
+struct Offsets {
+  std::int32_t zero_point;
+  const std::int32_t* column_sums;
+  // Both null if the weights have no zero points.
+  const std::int8_t* zero_points;
+  const std::int32_t* row_sums;
+  std::int32_t depth;
+};
+
+// Pixels whose channels are each multiplied by a filter of their own.
+struct Pixels {
+  // [taps][pitch] places in the input.
+  const float* const* taps;
+  std::int64_t pitch;
+  std::int64_t first_channel;
+  std::int64_t channels;
+};
+
+struct Tiles {
+  std::int64_t lanes;
+  std::int64_t panel_width;
+  // 4 where the CPU multiplies bytes; otherwise 2, and the left operand has 16 bits.
+  std::int64_t integer_group;
+
+  void (*floats)(const Strip&, const Finish&);
+  void (*integers)(const Strip&, const Offsets&, const Finish&);
+  // The strip has no `a`, and a depth of one for each tap.
+  void (*depthwise)(const Strip&, const Pixels&, const Finish&);
+  // For a panel of full width. The sums are [rows][panel_width].
+  void (*few_rows)(Format, const Strip&, const Blocks&, float* sums);
+  // Writes the strip's depths from `first` on as a panel of floats.
+  void (*widen)(Format, const Strip&, const Blocks&, std::int64_t first, float* panel);
+};
+
+// The best for this CPU.
+const Tiles& tiles();
+
+}  // namespace webnn::kernels::product

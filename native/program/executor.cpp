@@ -1,0 +1,124 @@
+#include "program/executor.h"
+
+#include <chrono>
+#include <cstring>
+
+namespace webnn {
+namespace {
+
+std::uintptr_t address(const void* data) { return reinterpret_cast<std::uintptr_t>(data); }
+
+void grow(Buffer& buffer, std::size_t bytes) {
+  if (buffer.size() >= bytes) return;
+  buffer = {};
+  buffer = Buffer(bytes);
+}
+
+bool overlaps_an_input(const Plan& plan, Inputs inputs, const void* output, std::size_t bytes) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (address(inputs[i]) < address(output) + bytes &&
+        address(output) < address(inputs[i]) + plan.input_bytes[i])
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+// The memory of one run at a time.
+class Executor::Arena {
+ public:
+  void bind(const Plan& plan, Inputs inputs, Outputs outputs) {
+    grow(memory_, plan.arena_bytes);
+    const std::size_t ports = inputs.size() + outputs.size();
+    if (areas_.size() < Plan::kFirstPort + ports) {
+      areas_.resize(Plan::kFirstPort + ports);
+      copies_.resize(ports);
+    }
+    if (sources_.size() < plan.most_sources) sources_.resize(plan.most_sources);
+    areas_[Plan::kArena] = address(memory_.data());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const std::size_t bytes = plan.input_bytes[i];
+      areas_[Plan::kFirstPort + i] = address(
+          is_aligned(inputs[i], bytes) ? inputs[i] : std::memcpy(copy(i, bytes), inputs[i], bytes));
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const auto& [bytes, place] = plan.outputs[i];
+      if (place.area == Plan::kArena) continue;
+      const bool is_usable =
+          is_aligned(outputs[i], bytes) && !overlaps_an_input(plan, inputs, outputs[i], bytes);
+      areas_[place.area] = address(is_usable ? outputs[i] : copy(inputs.size() + i, bytes));
+    }
+  }
+
+  template <class Invoke>
+  void run(const Plan& plan, Outputs outputs, const Invoke& invoke) {
+    const Plan::Place* source = plan.sources.data();
+    for (const Plan::Call& call : plan.calls) {
+      for (std::uint32_t i = 0; i < call.source_count; ++i) sources_[i] = at(*source++);
+      invoke(call, {sources_.data(), at(call.target), memory_.data() + plan.workspace_offset});
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const void* result = at(plan.outputs[i].place);
+      if (result != outputs[i]) std::memcpy(outputs[i], result, plan.outputs[i].bytes);
+    }
+  }
+
+ private:
+  void* at(Plan::Place place) const {
+    return reinterpret_cast<void*>(areas_[place.area] + place.offset);  // NOLINT(*-no-int-to-ptr)
+  }
+
+  // For a port whose own memory cannot be used.
+  void* copy(std::size_t port, std::size_t bytes) {
+    grow(copies_[port], bytes);
+    return copies_[port].data();
+  }
+
+  Buffer memory_;
+  std::vector<std::uintptr_t> areas_;
+  std::vector<const void*> sources_;
+  std::vector<Buffer> copies_;
+};
+
+Executor::Executor() = default;
+Executor::~Executor() = default;
+
+template <class Invoke>
+void Executor::run_with(const Plan& plan, Inputs inputs, Outputs outputs, const Invoke& invoke) {
+  std::unique_ptr<Arena> arena;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) idle_.push_back(std::make_unique<Arena>());
+    arena = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  arena->bind(plan, inputs, outputs);
+  arena->run(plan, outputs, invoke);
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(arena));
+}
+
+void Executor::run(const Plan& plan, Inputs inputs, Outputs outputs) {
+  run_with(plan, inputs, outputs,
+           [](const Plan::Call& call, kernels::Buffers buffers) { call.run(buffers); });
+}
+
+std::vector<Timing> Executor::profile(const Plan& plan, Inputs inputs, Outputs outputs, int runs) {
+  std::vector<Timing> timings;
+  timings.reserve(plan.calls.size());
+  for (const Plan::Call& call : plan.calls)
+    timings.push_back({call.origin, std::string(call.name), 0});
+  run(plan, inputs, outputs);
+  for (int round = 0; round < runs; ++round) {
+    run_with(plan, inputs, outputs, [&](const Plan::Call& call, kernels::Buffers buffers) {
+      const auto start = std::chrono::steady_clock::now();
+      call.run(buffers);
+      const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+      timings[&call - plan.calls.data()].seconds += time.count() / runs;
+    });
+  }
+  return timings;
+}
+
+}  // namespace webnn

@@ -1,0 +1,67 @@
+#include "graph/defaults.h"
+#include "program/lowering.h"
+
+namespace webnn {
+namespace {
+
+Value moved(Lowering& to, kernels::Any kernel, const Argument& input) {
+  const Value x = to.in_any_type(input.operand);
+  return to.add_step(std::move(kernel), {x}, {x.type, to.result().shape});
+}
+
+}  // namespace
+
+Value lower(Lowering& to, const ops::Identity& op) { return to.in_any_type(op.input.operand); }
+Value lower(Lowering& to, const ops::Reshape& op) { return to.in_any_type(op.input.operand); }
+Value lower(Lowering& to, const ops::Expand& op) { return moved(to, kernels::Expand{}, op.input); }
+Value lower(Lowering& to, const ops::Tile& op) { return moved(to, kernels::Tile{}, op.input); }
+
+Value lower(Lowering& to, const ops::Transpose& op) {
+  return to.transposed(to.in_any_type(op.input.operand), permutation_of(op));
+}
+
+Value lower(Lowering& to, const ops::Concat& op) {
+  const Values parts = to.in_common_type(op.inputs);
+  return to.add_step(kernels::Concat{op.axis}, parts, {parts.front().type, to.result().shape});
+}
+
+Values lower(Lowering& to, const ops::Split& op) {
+  Values parts;
+  for (std::int64_t first = 0; first < op.input.shape[op.axis];) {
+    const std::int64_t count = to.result(parts.size()).shape[op.axis];
+    parts.push_back(to.part(to.in_any_type(op.input.operand), op.axis, first, count));
+    first += count;
+  }
+  return parts;
+}
+
+Value lower(Lowering& to, const ops::Slice& op) {
+  return moved(to, kernels::Slice{op.starts, strides_of(op)}, op.input);
+}
+
+Value lower(Lowering& to, const ops::Reverse& op) {
+  kernels::Slice slice{Integers(op.input.rank(), 0), Integers(op.input.rank(), 1)};
+  for (const std::int64_t axis : axes_of(op)) slice.starts[axis] = slice.steps[axis] = -1;
+  return moved(to, slice, op.input);
+}
+
+Value lower(Lowering& to, const ops::Pad& op) {
+  if (op.mode == PaddingMode::Constant)
+    return moved(to, kernels::Pad{op.beginning_padding, cast(op.value, op.input.type)}, op.input);
+  using Mode = kernels::Stretch::Mode;
+  const Mode mode = op.mode == PaddingMode::Edge ? Mode::Edge : Mode::Reflection;
+  Value x = to.in_any_type(op.input.operand);
+  for (std::int64_t axis = x.rank(); axis-- > 0;) {
+    Descriptor longer = x;
+    longer.shape[axis] = to.result().shape[axis];
+    if (longer.shape != x.shape)
+      x = to.add_step(kernels::Stretch{mode, axis, op.beginning_padding[axis]}, {x}, longer);
+  }
+  return x;
+}
+
+Value lower(Lowering& to, const ops::Triangular& op) {
+  return moved(to, kernels::Triangular{op.upper, op.diagonal}, op.input);
+}
+
+}  // namespace webnn

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "graph/defaults.h"
+#include "passes/pipeline.h"
+#include "program/quantized.h"
+
+namespace webnn {
+namespace {
+
+struct Transposed {
+  Operand operand;
+  Integers order;
+};
+
+// The operand as some order of another's axes.
+Transposed through_transpose(const Graph& graph, Operand operand) {
+  const Node& node = graph.producer(operand);
+  if (node.op != Op::Transpose) return {operand, range(0, graph[operand].rank())};
+  const auto transpose = ops::Transpose::read({graph, node});
+  return {transpose.input.operand, permutation_of(transpose)};
+}
+
+// For weights that are dequantized, where the kernel can use their integers.
+std::optional<Values> quantized_inputs(Lowering& to, std::optional<Operand> a, const Value& rows,
+                                       Operand b, bool columns_first) {
+  const Shape& shape = to.graph()[b].shape;
+  const std::int64_t depth = rows.shape.back();
+  const std::int64_t columns = shape.end()[columns_first ? -2 : -1];
+  const std::int64_t scales = scale_count(to.graph(), b);
+  const std::int64_t groups = std::max<std::int64_t>(scales / columns, 1);
+  if (scales > 1 && (shape.size() != 2 || depth % groups != 0)) return std::nullopt;
+  const auto weights =
+      quantized(to, b, columns_first ? Shape{columns, groups} : Shape{groups, columns});
+  if (!weights) return std::nullopt;
+  if (a && groups == 1 && is_enabled("integer-matmuls", to.options().disabled_passes)) {
+    if (auto inputs = integer_inputs(to, *a, *weights, depth)) return inputs;
+  }
+  // The kernel takes eight weights of a block at a time.
+  if (to.is_known(rows) || !to.is_known(weights->levels) || !to.is_known(weights->scale) ||
+      !to.is_known(weights->zero_point) || depth / groups % 8 != 0)
+    return std::nullopt;
+  Values inputs = product_inputs(rows, weights->levels);
+  inputs[kernels::kWeightScales] = weights->scale;
+  inputs[kernels::kWeightZeroPoints] = weights->zero_point;
+  return inputs;
+}
+
+Value multiply(Lowering& to, Operand a, Operand b, bool transposes_a, bool columns_first) {
+  Value rows = to.in_arithmetic_type(a);
+  if (transposes_a) rows = to.transposed(rows, {1, 0});
+  // The kernel reads the weights either way round.
+  Integers swapped = range(0, to.graph()[b].rank());
+  std::swap(swapped.end()[-2], swapped.end()[-1]);
+  if (const Transposed source = through_transpose(to.graph(), b); source.order == swapped) {
+    b = source.operand;
+    columns_first = !columns_first;
+  }
+  auto inputs =
+      quantized_inputs(to, transposes_a ? std::nullopt : std::optional(a), rows, b, columns_first);
+  if (!inputs) inputs = product_inputs(rows, float_weights(to, rows, b));
+  return to.add_step(kernels::Matmul{columns_first}, *inputs,
+                     {DataType::Float32, to.result().shape});
+}
+
+}  // namespace
+
+Values product_inputs(const Value& data, const Value& weights) {
+  Values inputs(kernels::kProductInputs, Value::none());
+  inputs[kernels::kData] = data;
+  inputs[kernels::kWeights] = weights;
+  return inputs;
+}
+
+Value float_weights(Lowering& to, const Value& data, Operand weights) {
+  const Node& node = to.graph().producer(weights);
+  const bool is_widened = node.op == Op::Cast && to.graph()[weights].type == DataType::Float32;
+  Value narrow = to.in_any_type(is_widened ? first_source(node) : weights);
+  if (narrow.type == DataType::Float16 && to.is_known(narrow) && !to.is_known(data)) return narrow;
+  return to.in_arithmetic_type(weights);
+}
+
+Value lower(Lowering& to, const ops::Matmul& op) {
+  return multiply(to, op.a.operand, op.b.operand, false, false);
+}
+
+Value lower(Lowering& to, const ops::Gemm& op) {
+  const auto times = [&](const Value& x, double option) {
+    const double factor = option_in(option, op.a.type);
+    return factor == 1 ? x : to.binary(Op::Mul, x, to.scalar(factor, x.type));
+  };
+  Value y =
+      times(multiply(to, op.a.operand, op.b.operand, op.a_transpose, op.b_transpose), op.alpha);
+  return op.c ? to.binary(Op::Add, y, times(to.in_arithmetic_type(op.c), op.beta)) : y;
+}
+
+Value lower(Lowering& to, const ops::Attention& op) {
+  kernels::Attention kernel{
+      op.scale, op.drops_nan, {}, op.permutation.value_or(range(0, to.result().rank()))};
+  Values inputs(4, Value::none());
+  // The kernel reads through a transpose, as long as that leaves rows whole or is the keys'.
+  const auto set_input = [&](std::size_t position, const Argument& input, bool is_keys) {
+    Transposed source = through_transpose(to.graph(), input.operand);
+    if (!is_keys && !source.order.empty() && source.order.back() + 1 != input.rank())
+      source = {input.operand, range(0, input.rank())};
+    inputs[position] = to.in_arithmetic_type(source.operand);
+    kernel.input_orders.at(position) = source.order;
+  };
+  set_input(0, op.query, false);
+  set_input(1, op.key, true);
+  set_input(2, op.value, false);
+  if (op.mask) set_input(3, *op.mask, false);
+  return to.add_step(kernel, inputs, {DataType::Float32, to.result().shape});
+}
+
+}  // namespace webnn
