@@ -8,11 +8,14 @@ namespace webnn::kernels {
 std::string_view name_of(const Any& kernel, DataType data, DataType weights) {
   // In the order of Any.
   static constexpr std::array<std::string_view, std::variant_size_v<Any>> kNames{
-      "unary",         "binary",    "where",       "cast",          "quantize",   "dequantize",
-      "quantized add", "transpose", "slice",       "expand",        "tile",       "concat",
-      "pad",           "stretch",   "triangular",  "indexed",       "reduce",     "position",
-      "running sum",   "softmax",   "batch norm",  "instance norm", "layer norm", "pool",
-      "interpolate",   "matmul",    "convolution", "attention",     "recurrence"};
+      "unary",       "binary",        "where",         "cast",
+      "quantize",    "dequantize",    "quantized add", "transpose",
+      "slice",       "expand",        "tile",          "concat",
+      "pad",         "stretch",       "triangular",    "indexed",
+      "reduce",      "position",      "running sum",   "softmax",
+      "batch norm",  "instance norm", "layer norm",    "pool",
+      "interpolate", "matmul",        "convolution",   "separable convolution",
+      "attention",   "recurrence"};
   static constexpr std::array<std::string_view, 4> kMethods{"convolution", "depthwise", "winograd",
                                                             "transposed convolution"};
   if (const auto* convolution = std::get_if<Convolution>(&kernel)) {

@@ -164,6 +164,12 @@ struct Convolution {
   Integers filter_order;
   std::optional<Unary> activation{};
 };
+// A depthwise convolution with the 1 x 1 convolution before it, after it, or both. It has the
+// inputs of each in turn, of which all but the first's data are only descriptors, and one pack for
+// each.
+struct Separable {
+  std::vector<Convolution> stages;
+};
 // softmax(query @ key * scale + mask) @ value: query, key, value, mask.
 struct Attention {
   double scale;
@@ -188,7 +194,7 @@ struct Recurrence {
 using Any = std::variant<Unary, Binary, Where, Cast, Quantize, Dequantize, QuantizedAdd, Transpose,
                          Slice, Expand, Tile, Concat, Pad, Stretch, Triangular, Indexed, Reduce,
                          Position, RunningSum, Softmax, BatchNorm, InstanceNorm, LayerNorm, Pool,
-                         Interpolate, Matmul, Convolution, Attention, Recurrence>;
+                         Interpolate, Matmul, Convolution, Separable, Attention, Recurrence>;
 
 // As profiles show it.
 std::string_view name_of(const Any& kernel, DataType data, DataType weights);
@@ -230,6 +236,7 @@ Kernel prepare(const Pool& pool, const Operands& operands);
 Kernel prepare(const Interpolate& interpolate, const Operands& operands);
 Kernel prepare(const Matmul& matmul, const Operands& operands);
 Kernel prepare(const Convolution& convolution, const Operands& operands);
+Kernel prepare(const Separable& separable, const Operands& operands);
 Kernel prepare(const Attention& attention, const Operands& operands);
 Kernel prepare(const Recurrence& recurrence, const Operands& operands);
 

@@ -11,18 +11,22 @@ namespace {
 using product::Matrix;
 using product::MatrixView;
 
-// Windows are often a few vectors long, for which a call of memcpy would be most of the work.
-void copy_bytes(std::byte* to, const std::byte* from, std::int64_t count) {
-  const auto in_pieces = [=]<std::int64_t kPiece>(std::integral_constant<std::int64_t, kPiece>) {
-    for (std::int64_t i = 0; i + kPiece < count; i += kPiece) std::memcpy(to + i, from + i, kPiece);
-    std::memcpy(to + count - kPiece, from + count - kPiece, kPiece);
+// Copies `count` pieces of so many bytes. They are often a few vectors long, for which a call of
+// memcpy would be most of the work.
+void copy_pieces(Matrix<std::byte> to, Matrix<const std::byte> from, std::int64_t count,
+                 std::int64_t bytes) {
+  const auto by = [=]<std::int64_t kUnit>(std::integral_constant<std::int64_t, kUnit>) {
+    for (std::int64_t first = 0; first < bytes; first += kUnit) {
+      const std::int64_t at = std::min(first, bytes - kUnit);
+      for (std::int64_t i = 0; i < count; ++i) std::memcpy(to.row(i) + at, from.row(i) + at, kUnit);
+    }
   };
-  if (count < 8 || count > 256) {
-    std::memcpy(to, from, count);
-  } else if (count >= 32) {
-    in_pieces(std::integral_constant<std::int64_t, 32>{});
+  if (bytes > 128 || bytes < 4) {
+    for (std::int64_t i = 0; i < count; ++i) std::memcpy(to.row(i), from.row(i), bytes);
+  } else if (bytes >= 16) {
+    by(std::integral_constant<std::int64_t, 16>{});
   } else {
-    in_pieces(std::integral_constant<std::int64_t, 8>{});
+    by(std::integral_constant<std::int64_t, 4>{});
   }
 }
 
@@ -82,33 +86,40 @@ Matrix<const std::byte> Sweep::gather(const std::byte* x, std::int64_t width, in
   const bool lines_are_dense = tap_bytes == pixel_bytes && window.dilations[1] == 1;
   x += block.matrix * tap_bytes;
   in_runs(block.first_row, block.rows, [&](std::int64_t done, Place at, std::int64_t count) {
-    vectorised([=, window = window, height = image[1], length = image[2]] {
-      for (std::int64_t down = 0; down < window.size[0]; ++down) {
-        const std::int64_t row =
-            at.row * window.strides[0] + down * window.dilations[0] - window.padding[0];
-        const bool is_inside = row >= 0 && row < height;
-        const std::byte* line =
-            x + (at.image * height + (is_inside ? row : 0)) * length * pixel_bytes;
-        std::byte* y = room + done * pitch + down * line_bytes;
-        std::int64_t left = at.column * window.strides[1] - window.padding[1];
-        for (std::int64_t i = 0; i < count; ++i, y += pitch, left += window.strides[1]) {
-          if (!is_inside) {
-            std::memset(y, fill, line_bytes);
-          } else if (lines_are_dense && left >= 0 && left + window.size[1] <= length) {
-            copy_bytes(y, line + left * pixel_bytes, line_bytes);
+    const std::int64_t left = at.column * window.strides[1] - window.padding[1];
+    // These pixels take each line of their window in one piece.
+    const std::int64_t whole =
+        lines_are_dense ? steps_until(left, window.strides[1], 0, count) : count;
+    const std::int64_t whole_end =
+        std::max(whole, steps_until(left + window.size[1] - 1, window.strides[1], image[2], count));
+    for (std::int64_t down = 0; down < window.size[0]; ++down) {
+      const std::int64_t row =
+          at.row * window.strides[0] + down * window.dilations[0] - window.padding[0];
+      const Matrix<std::byte> lines{room + done * pitch + down * line_bytes, pitch};
+      if (row < 0 || row >= image[1]) {
+        for (std::int64_t i = 0; i < count; ++i) std::memset(lines.row(i), fill, line_bytes);
+        continue;
+      }
+      const auto source = [&](std::int64_t column) {
+        return x + ((at.image * image[1] + row) * image[2] + column) * pixel_bytes;
+      };
+      if (whole < whole_end) {
+        copy_pieces(lines.from(whole, 0),
+                    {source(left + whole * window.strides[1]), window.strides[1] * pixel_bytes},
+                    whole_end - whole, line_bytes);
+      }
+      for (std::int64_t i = whole > 0 ? 0 : whole_end; i < count;
+           i = i + 1 == whole ? whole_end : i + 1) {
+        for (std::int64_t tap = 0; tap < window.size[1]; ++tap) {
+          const std::int64_t column = left + i * window.strides[1] + tap * window.dilations[1];
+          if (column >= 0 && column < image[2]) {
+            std::memcpy(lines.row(i) + tap * tap_bytes, source(column), tap_bytes);
           } else {
-            for (std::int64_t tap = 0; tap < window.size[1]; ++tap) {
-              const std::int64_t column = left + tap * window.dilations[1];
-              if (column >= 0 && column < length) {
-                copy_bytes(y + tap * tap_bytes, line + column * pixel_bytes, tap_bytes);
-              } else {
-                std::memset(y + tap * tap_bytes, fill, tap_bytes);
-              }
-            }
+            std::memset(lines.row(i) + tap * tap_bytes, fill, tap_bytes);
           }
         }
       }
-    });
+    }
   });
   return {room, pitch};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 
@@ -72,6 +73,12 @@ struct LaneBlocks {
 Integers dense_strides(const Shape& shape);
 // The strides with which `from` is read when it is broadcast to `to`.
 Integers broadcast_strides(const Shape& from, const Shape& to);
+
+// How many of start, start + step, ... lie below `edge`, up to `most`.
+inline std::int64_t steps_until(std::int64_t start, std::int64_t step, std::int64_t edge,
+                                std::int64_t most) {
+  return std::min(edge > start ? (edge - start + step - 1) / step : 0, most);
+}
 
 // Where the element with this index in `shape` lies in a tensor with these strides.
 inline std::int64_t offset_of(std::int64_t index, const Shape& shape, const Integers& strides) {

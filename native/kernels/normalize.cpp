@@ -24,8 +24,9 @@ Moments moments_of(const float* x, std::int64_t count, double epsilon) {
   return {mean, 1 / std::sqrt(squares * share + epsilon)};
 }
 
-void shift_and_scale(const float* x, float* y, std::int64_t count, double mean, double factor,
-                     double bias) {
+template <class Real>
+void shift_and_scale(const float* x, float* y, std::int64_t count, Real mean, Real factor,
+                     Real bias) {
   WEBNN_INDEPENDENT
   for (std::int64_t i = 0; i < count; ++i) y[i] = static_cast<float>((x[i] - mean) * factor + bias);
 }
@@ -62,8 +63,9 @@ Run instances_in_planes(AxisView view, double epsilon) {
       const float* x = buffers.in<float>(0) + plane * view.inner;
       const auto [mean, inverse_deviation] = moments_of(x, view.inner, epsilon);
       const std::int64_t channel = plane % view.length;
-      shift_and_scale(x, buffers.out<float>() + plane * view.inner, view.inner, mean,
-                      inverse_deviation * scales_of(buffers)[channel], biases_of(buffers)[channel]);
+      shift_and_scale<double>(x, buffers.out<float>() + plane * view.inner, view.inner, mean,
+                              inverse_deviation * scales_of(buffers)[channel],
+                              biases_of(buffers)[channel]);
     });
   };
 }
@@ -120,8 +122,13 @@ Kernel prepare(const BatchNorm& norm, const Operands& operands) {
     }
     for_each_index(view.outer * view.length, view.inner, [=](std::int64_t plane) {
       const std::int64_t i = plane % view.length;
-      shift_and_scale(x + plane * view.inner, y + plane * view.inner, view.inner, channels.means[i],
-                      channels.factors[i], channels.biases[i]);
+      const auto each = [&]<class Real>(Real) {
+        shift_and_scale<Real>(x + plane * view.inner, y + plane * view.inner, view.inner,
+                              channels.means[i], channels.factors[i], channels.biases[i]);
+      };
+      // The mean is a float, so floats lose no digits to it, and on an image they save time.
+      constexpr std::int64_t kLargePlane = 1024;
+      view.inner >= kLargePlane ? each(float{}) : each(double{});
     });
   };
   return {run, 3 * sizeof(double) * view.length, input_set(0)};

@@ -17,10 +17,7 @@ struct Windows {
   };
   // The n below `limit` for which start + n * step lies in the input.
   Range inside(std::int64_t start, std::int64_t step, std::int64_t limit) const {
-    const auto steps_to = [&](std::int64_t edge) {
-      return std::min(edge > start ? (edge - start + step - 1) / step : 0, limit);
-    };
-    return {steps_to(0), steps_to(length)};
+    return {steps_until(start, step, 0, limit), steps_until(start, step, length, limit)};
   }
   std::int64_t shift(std::int64_t tap) const { return tap * dilation - padding; }
   Range taps_of(std::int64_t window) const {

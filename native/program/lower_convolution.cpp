@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "graph/defaults.h"
 #include "passes/pipeline.h"
@@ -33,7 +35,14 @@ Value convolve(Lowering& to, const Operator& op, const Convolution& kernel, Valu
 
 // With fewer channels the transforms cost what is saved. With fewer tiles, reading the larger
 // filter does.
-bool gains_by_winograd(const Convolution& kernel, const Shape& filter, const Shape& result) {
+template <class Operator>
+bool gains_by_winograd(Lowering& to, const Operator& op, const Convolution& kernel, const Value& x,
+                       const Value& weights) {
+  if (!to.is_known(weights) || to.is_known(x) ||
+      !is_enabled("winograd", to.options().disabled_passes))
+    return false;
+  const Shape filter = permuted(weights.shape, kernel.filter_order);
+  const Shape result = permuted(to.result().shape, to_nhwc(op.input_layout));
   const kernels::Window& window = kernel.window;
   const std::int64_t tiles = result[0] * ((result[1] + 1) / 2) * ((result[2] + 1) / 2);
   return kernel.groups == 1 && window.size == kernels::Pair{3, 3} &&
@@ -77,10 +86,7 @@ Value lower(Lowering& to, const ops::Conv2d& op) {
     kernel.method = Method::Depthwise;
     kernel.groups = filter[0];
     x = with_repeated_channels(to, x, op.input_layout, filter[0]);
-  } else if (to.is_known(weights) && !to.is_known(x) &&
-             gains_by_winograd(kernel, filter,
-                               permuted(to.result().shape, to_nhwc(op.input_layout))) &&
-             is_enabled("winograd", to.options().disabled_passes)) {
+  } else if (gains_by_winograd(to, op, kernel, x, weights)) {
     kernel.method = Method::Winograd;
   } else {
     weights = float_weights(to, x, op.filter.operand);
@@ -96,7 +102,14 @@ Value lower(Lowering& to, const ops::ConvTranspose2d& op) {
     fail(ErrorKind::Operation, "convTranspose2d: groups must divide the ", channels,
          " input channels; found ", op.groups);
   }
-  return convolve(to, op, convolution_of(op, Method::Transposed, to_iohw(op.filter_layout)),
+  const Integers order = to_iohw(op.filter_layout);
+  // Without strides it is an ordinary convolution with the filter reversed.
+  Convolution plain = convolution_of(op, Method::Winograd, permuted(order, {1, 0, 2, 3}));
+  for (std::int64_t& padding : plain.window.padding) padding = 2 - padding;
+  const Value filter = to.in_arithmetic_type(op.filter.operand);
+  if (std::ranges::min(plain.window.padding) >= 0 && gains_by_winograd(to, op, plain, x, filter))
+    return convolve(to, op, plain, product_inputs(x, to.reversed(filter, {order[2], order[3]})));
+  return convolve(to, op, convolution_of(op, Method::Transposed, order),
                   product_inputs(x, float_weights(to, x, op.filter.operand)));
 }
 

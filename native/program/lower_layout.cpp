@@ -40,9 +40,7 @@ Value lower(Lowering& to, const ops::Slice& op) {
 }
 
 Value lower(Lowering& to, const ops::Reverse& op) {
-  kernels::Slice slice{Integers(op.input.rank(), 0), Integers(op.input.rank(), 1)};
-  for (const std::int64_t axis : axes_of(op)) slice.starts[axis] = slice.steps[axis] = -1;
-  return moved(to, slice, op.input);
+  return to.reversed(to.in_any_type(op.input.operand), axes_of(op));
 }
 
 Value lower(Lowering& to, const ops::Pad& op) {

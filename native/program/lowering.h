@@ -53,6 +53,7 @@ class Lowering {
   Value clamped(const Value& x, const Number& least, const Number& greatest);
   Value converted(const Value& x, DataType type);
   Value transposed(const Value& x, const Integers& permutation);
+  Value reversed(const Value& x, const Integers& axes);
   // Elements `first` to `first + count` along an axis.
   Value part(const Value& x, std::int64_t axis, std::int64_t first, std::int64_t count);
   // The result keeps its dimensions.

@@ -1,9 +1,11 @@
 #include "program/plan.h"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "program/arena_layout.h"
+#include "program/separable.h"
 
 namespace webnn {
 namespace {
@@ -27,7 +29,12 @@ class Planner {
       if (output.bytes() >= kLeastDirectBytes) slots_[output.slot].place = {area, 0};
       ++area;
     }
-    for (const Step& step : program.steps) prepare(step, threads);
+    const std::vector<std::uint32_t> use_counts = program.use_counts();
+    for (std::span steps(program.steps); !steps.empty();) {
+      const std::span chain = steps.first(separable_length(steps, use_counts));
+      prepare(chain.size() == 1 ? chain.front() : joined_.emplace_back(joined(chain)), threads);
+      steps = steps.subspan(chain.size());
+    }
   }
 
   void lay_out() {
@@ -136,6 +143,7 @@ class Planner {
   Plan* plan_;
   std::vector<Slot> slots_;
   std::vector<std::pair<const Step*, kernels::Kernel>> prepared_;
+  std::deque<Step> joined_;
   ArenaLayout layout_;
 };
 

@@ -39,6 +39,12 @@ Value Lowering::transposed(const Value& x, const Integers& permutation) {
   return add_step(kernels::Transpose{permutation}, {x}, {x.type, permuted(x.shape, permutation)});
 }
 
+Value Lowering::reversed(const Value& x, const Integers& axes) {
+  kernels::Slice slice{Integers(x.rank(), 0), Integers(x.rank(), 1)};
+  for (const std::int64_t axis : axes) slice.starts[axis] = slice.steps[axis] = -1;
+  return add_step(slice, {x}, x);
+}
+
 Value Lowering::part(const Value& x, std::int64_t axis, std::int64_t first, std::int64_t count) {
   if (count == x.shape[axis]) return x;
   Integers starts(x.rank(), 0);

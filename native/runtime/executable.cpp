@@ -59,7 +59,7 @@ std::vector<SharedConstant> read_folded(Buffer& exported) {
 std::string fingerprint(const CompileOptions& options) {
   const process::Busy busy;
   const auto number = [](auto choice) { return static_cast<int>(choice); };
-  const auto& tiles = kernels::product::tiles();
+  const auto& tiles = kernels::product::choose_tiles();
   return text(kVersion, ' ', kSourceHash, ' ', tiles.lanes, ' ', tiles.integer_group, ' ',
               number(options.performance), ' ', options.threads, ' ', options.disabled_passes, ' ',
               may_use_openvino(options)

@@ -10,7 +10,7 @@ extern const Tiles kAvx2VnniTiles;
 extern const Tiles kAvx512Tiles;
 extern const Tiles kAvx512VnniTiles;
 
-const Tiles& tiles() {
+const Tiles& choose_tiles() {
 #ifdef __x86_64__
   if (kVectorLevel == VectorLevel::Avx512)
     return __builtin_cpu_supports("avx512vnni") ? kAvx512VnniTiles : kAvx512Tiles;

@@ -1,6 +1,7 @@
 #include "kernels/product/multiply.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "base/simd.h"
@@ -63,6 +64,32 @@ void compute_ragged(const Finish& real, std::int64_t rows, std::int64_t columns,
                 columns * size);
 }
 
+// Calls compute(first column, columns, finish) for `count` columns of whole vectors, or else for
+// one panel.
+template <class Compute>
+void compute_columns(std::int64_t rows, std::int64_t first, std::int64_t count,
+                     const Destination& to, const Scratch& scratch, const Compute& compute) {
+  const Finish finish = shifted(to.finish, 0, first);
+  const auto whole = [&](const Finish& how) { compute(first, count, how); };
+  (count & (tiles().lanes - 1)) == 0 ? whole(finish)
+                                     : compute_ragged(finish, rows, count, scratch, whole);
+}
+
+void activate(std::int64_t rows, std::int64_t first, std::int64_t count, const Destination& to) {
+  if (to.activation == nullptr) return;
+  const bool is_dense = count == to.finish.pitch;
+  for (std::int64_t i = 0; i < (is_dense ? 1 : rows); ++i) {
+    auto* y = reinterpret_cast<float*>(shifted(to.finish, i, first).output);
+    to.activation(y, y, count * (is_dense ? rows : 1), to.alpha, to.beta);
+  }
+}
+
+// Of a panel that has, or that starts, so many columns.
+std::int64_t vectors_of(std::int64_t columns) {
+  const auto lanes = static_cast<std::uint64_t>(tiles().lanes);
+  return (std::min(columns, tiles().panel_width) + tiles().lanes - 1) >> std::countr_zero(lanes);
+}
+
 // Calls compute(first column, vectors, finish) for each panel, and activates the results.
 template <class Compute>
 void by_panels(std::int64_t rows, std::int64_t columns, const Destination& to,
@@ -70,24 +97,15 @@ void by_panels(std::int64_t rows, std::int64_t columns, const Destination& to,
   // So many columns are activated at once, while they are in the cache.
   constexpr std::int64_t kBand = 256;
   const std::int64_t width = tiles().panel_width;
-  const std::int64_t lanes = tiles().lanes;
   for (std::int64_t band = 0; band < columns; band += kBand) {
     const std::int64_t end = std::min(band + kBand, columns);
     for (std::int64_t column = band; column < end; column += width) {
-      const std::int64_t count = std::min(width, end - column);
-      const Finish finish = shifted(to.finish, 0, column);
-      const auto whole = [&](const Finish& how) {
-        compute(column, static_cast<int>(count + lanes - 1) / static_cast<int>(lanes), how);
-      };
-      (count & (lanes - 1)) == 0 ? whole(finish)
-                                 : compute_ragged(finish, rows, count, scratch, whole);
+      compute_columns(rows, column, std::min(width, end - column), to, scratch,
+                      [&](auto first, auto count, const Finish& finish) {
+                        compute(first, vectors_of(count), finish);
+                      });
     }
-    if (to.activation == nullptr) continue;
-    const bool is_dense = end - band == to.finish.pitch;
-    for (std::int64_t i = 0; i < (is_dense ? 1 : rows); ++i) {
-      auto* y = reinterpret_cast<float*>(shifted(to.finish, i, band).output);
-      to.activation(y, y, (end - band) * (is_dense ? rows : 1), to.alpha, to.beta);
-    }
+    activate(rows, band, end - band, to);
   }
 }
 
@@ -98,8 +116,7 @@ void finish_sums(Matrix<const float> sums, std::int64_t rows, std::int64_t vecto
 
 // The whole depth of the packed panel that starts at `column`.
 Strip strip_of(const Rows& a, const Weights& b, std::int64_t column, std::int64_t vectors) {
-  const std::int64_t width =
-      std::min(tiles().panel_width, (b.columns - column + tiles().lanes - 1) & -tiles().lanes);
+  const std::int64_t width = vectors_of(b.columns - column) * tiles().lanes;
   const std::int64_t bits = bits_of(b.format);
   const std::int64_t group = b.format == Format::Integers ? tiles().integer_group : 1;
   const std::int64_t depth = (b.depth + group - 1) & -group;
@@ -232,14 +249,20 @@ void multiply(const Rows& a, const Weights& b, std::int64_t first, std::int64_t 
   });
 }
 
-void multiply_depthwise(Matrix<const float* const> taps, std::int64_t rows, const Weights& filter,
+void multiply_depthwise(Pixels pixels, std::int64_t rows, const Weights& filter,
                         const Destination& to, std::byte* scratch) {
-  by_panels(rows, filter.columns, to, Scratch(scratch, rows),
-            [&](std::int64_t column, std::int64_t vectors, const Finish& finish) {
-              const std::int64_t channels = std::min(tiles().panel_width, filter.columns - column);
-              tiles().depthwise(strip_of({nullptr, 0, rows}, filter, column, vectors),
-                                {taps.data, taps.pitch, column, channels}, finish);
-            });
+  const auto compute = [&](std::int64_t first, std::int64_t count, const Finish& finish) {
+    pixels.first_channel = first;
+    pixels.channels = count;
+    tiles().depthwise(strip_of({nullptr, 0, rows}, filter, first, vectors_of(count)), pixels,
+                      finish);
+  };
+  const Scratch room(scratch, rows);
+  const std::int64_t whole = filter.columns & -tiles().panel_width;
+  if (whole > 0) compute_columns(rows, 0, whole, to, room, compute);
+  if (whole < filter.columns)
+    compute_columns(rows, whole, filter.columns - whole, to, room, compute);
+  activate(rows, 0, filter.columns, to);
 }
 
 void deliver(Matrix<const float> sums, std::int64_t rows, std::int64_t columns,

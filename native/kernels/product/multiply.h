@@ -54,8 +54,8 @@ std::size_t scratch_bytes(std::int64_t rows, std::int64_t depth);
 // panel. Weights that are not panels need no more than kFewRows.
 void multiply(const Rows& a, const Weights& b, std::int64_t first, std::int64_t end,
               const Destination& to, std::byte* scratch);
-// Each column is the sum over its depth of taps[depth][row][column] * filter[depth][column].
-void multiply_depthwise(Matrix<const float* const> taps, std::int64_t rows, const Weights& filter,
+// `filter` is a matrix of taps by channels, and `rows` counts the pixels.
+void multiply_depthwise(Pixels pixels, std::int64_t rows, const Weights& filter,
                         const Destination& to, std::byte* scratch);
 // Delivers sums that are made already. Their rows are padded to whole vectors.
 void deliver(Matrix<const float> sums, std::int64_t rows, std::int64_t columns,

@@ -94,11 +94,6 @@ SmallIntegers in_panels(Format format) {
 
 }  // namespace
 
-std::int64_t bits_of(Format format) {
-  constexpr std::array<std::int64_t, 5> kBits{32, 16, 8, 4, 8};
-  return kBits.at(static_cast<std::size_t>(format));
-}
-
 std::int64_t group_of(Format format) {
   return format == Format::Nibbles ? 8 : format == Format::Integers ? tiles().integer_group : 1;
 }

@@ -5,6 +5,11 @@
 
 namespace webnn::kernels::product {
 
+inline const Tiles& tiles() {
+  static const Tiles kChosen = choose_tiles();
+  return kChosen;
+}
+
 // One right-hand matrix, as multiply() reads it.
 struct Weights {
   Format format;
@@ -79,7 +84,10 @@ class Packing {
 };
 
 // The bits that a panel gives each weight, and how many depths lie side by side in it.
-std::int64_t bits_of(Format format);
+constexpr std::int64_t bits_of(Format format) {
+  constexpr std::array<std::int64_t, 5> kBits{32, 16, 8, 4, 8};
+  return kBits[static_cast<std::size_t>(format)];
+}
 std::int64_t group_of(Format format);
 
 constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {

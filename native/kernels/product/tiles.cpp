@@ -25,7 +25,7 @@ void with_count(std::int64_t count, const Function& function) {
 
 template <int kCount, class Visit>
 [[gnu::always_inline]] inline void unrolled(const Visit& visit) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
   for (std::int64_t i = 0; i < kCount; ++i) visit(i);
 }
 
@@ -44,10 +44,11 @@ struct Tile {
 };
 
 template <int kRows, int kVectors>
-void finish(Tile<Floats, kRows, kVectors>& sums, const Finish& how, std::int64_t row) {
+void finish(Tile<Floats, kRows, kVectors>& sums, const Finish& how, std::int64_t row,
+            std::int64_t first = 0) {
   unrolled<kVectors>([&](auto j) {
     const auto of_column = [&](const float* values, std::int64_t step) {
-      return step != 0 ? load<Floats>(values + j * kLanes) : spread(*values);
+      return step != 0 ? load<Floats>(values + first + j * kLanes) : spread(*values);
     };
     const Floats scale = of_column(how.scales, how.scale_step);
     const Floats shift = of_column(how.shifts, how.shift_step);
@@ -55,21 +56,23 @@ void finish(Tile<Floats, kRows, kVectors>& sums, const Finish& how, std::int64_t
   });
   const std::int64_t pitch = how.pitch;
   if (how.residual != nullptr) {
-    sums.update([pitch, residual = how.residual + row * pitch](Floats sum, auto i, auto column) {
-      return sum + load<Floats>(residual + i * pitch + column);
-    });
+    sums.update(
+        [pitch, residual = how.residual + row * pitch + first](Floats sum, auto i, auto column) {
+          return sum + load<Floats>(residual + i * pitch + column);
+        });
   }
   if (how.clamps) {
     sums.update([least = spread(how.least), greatest = spread(how.greatest)](
                     Floats sum, auto, auto) { return at_most(at_least(sum, least), greatest); });
   }
   if (!how.quantizes) {
-    return sums.update([pitch, output = how.output + row * pitch * 4](Floats sum, auto i, auto j) {
-      store(output + (i * pitch + j) * 4, sum);
-      return sum;
-    });
+    return sums.update(
+        [pitch, output = how.output + (row * pitch + first) * 4](Floats sum, auto i, auto j) {
+          store(output + (i * pitch + j) * 4, sum);
+          return sum;
+        });
   }
-  sums.update([pitch, output = how.output + row * pitch, size = how.level_size,
+  sums.update([pitch, output = how.output + row * pitch + first, size = how.level_size,
                least = spread(how.least_level), greatest = spread(how.greatest_level),
                zero_point = how.zero_point](Floats sum, auto i, auto column) {
     const Floats level = at_most(at_least(sum / size, least), greatest);
@@ -189,26 +192,67 @@ template <int kRows, int kVectors>
   }
 }
 
-template <int kRows, int kVectors, bool kIsRagged>
-[[gnu::noinline, gnu::flatten]] void depthwise_tiles(const Strip& strip, const Pixels& pixels,
-                                                     const Finish& how, std::int64_t row,
-                                                     std::int64_t end) {
-  const std::int64_t first = pixels.first_channel;
-  const std::int64_t in_last = pixels.channels - (kVectors - 1) * kLanes;
+// add_line(sums, places, weights, channel) adds one line of the filter's taps.
+template <int kRows, int kVectors, class AddLine>
+void depthwise_tiles(const Strip& strip, const Pixels& pixels, const Finish& how, std::int64_t row,
+                     std::int64_t end, const AddLine& add_line) {
+  const std::int64_t line_bytes = pixels.filter_width * strip.b_pitch;
   for (; row < end; row += kRows) {
-    Tile<Floats, kRows, kVectors> sums{};
-    for (std::int64_t tap = 0; tap < strip.depth; ++tap) {
-      const float* const* places = pixels.taps + tap * pixels.pitch + row;
-      const std::byte* weights = strip.b + tap * strip.b_pitch;
+    const std::byte* weights = strip.b;
+    // A pixel's channels lie side by side, and are fetched fastest in that order.
+    for (std::int64_t first = 0; first < pixels.channels; first += kVectors * kLanes) {
+      Tile<Floats, kRows, kVectors> sums{};
+      for (std::int64_t down = 0; down < pixels.filter_height; ++down, weights += line_bytes) {
+        add_line(sums, pixels.places + down * pixels.line + row * pixels.pixel_step, weights,
+                 pixels.first_channel + first);
+      }
+      finish(sums, how, row, first);
+    }
+  }
+}
+
+template <int kRows, int kVectors, bool kIsRagged>
+[[gnu::noinline, gnu::flatten]] void any_depthwise_tiles(const Strip& strip, const Pixels& pixels,
+                                                         const Finish& how, std::int64_t row,
+                                                         std::int64_t end) {
+  constexpr std::int64_t kLast = (kVectors - 1) * kLanes;
+  const auto add_line = [&](auto& sums, const float* const* places, const std::byte* weights,
+                            std::int64_t channel) {
+    for (std::int64_t tap = 0; tap < pixels.filter_width; ++tap) {
       sums.update([&](Floats sum, auto i, auto column) {
-        const float* x = places[i] + first + column;
-        const bool is_part = kIsRagged && column == (kVectors - 1) * kLanes;
-        return sum + (is_part ? load_first(x, in_last) : load<Floats>(x)) *
-                         load<Floats>(weights + 4 * column);
+        const float* x = places[tap * pixels.tap_step + i * pixels.pixel_step] + channel + column;
+        return sum + (kIsRagged && column == kLast ? load_first(x, pixels.channels - kLast)
+                                                   : load<Floats>(x)) *
+                         load<Floats>(weights + tap * strip.b_pitch + 4 * column);
       });
     }
-    finish(sums, how, row);
-  }
+  };
+  depthwise_tiles<kRows, kVectors>(strip, pixels, how, row, end, add_line);
+}
+
+// For lines of three taps, where neighbours share their pixels and load each only once.
+template <int kRows, int kStride>
+[[gnu::noinline, gnu::flatten]] void sliding_depthwise_tiles(const Strip& strip,
+                                                             const Pixels& pixels,
+                                                             const Finish& how, std::int64_t row,
+                                                             std::int64_t end) {
+  const auto add_line = [](auto& sums, const float* const* places, const std::byte* weights,
+                           std::int64_t channel) {
+    unrolled<kPanelVectors>([&](auto j) {
+      Floats taps[3];
+      unrolled<3>([&](auto tap) {
+        taps[tap] = load<Floats>(weights + 4 * (tap * kPanelWidth + j * kLanes));
+      });
+      unrolled<(kRows - 1) * kStride + 3>([&](auto pixel) {
+        const auto x = load<Floats>(places[pixel] + channel + j * kLanes);
+        unrolled<kRows>([&](auto i) {
+          const std::int64_t tap = pixel - i * kStride;
+          if (tap >= 0 && tap < 3) sums.at[i][j] = add_product(sums.at[i][j], x, taps[tap]);
+        });
+      });
+    });
+  };
+  depthwise_tiles<kRows, kPanelVectors>(strip, pixels, how, row, end, add_line);
 }
 
 // Depth `k` of the eight at `eight`, for the vector that starts at `column`.
@@ -329,9 +373,13 @@ void integers(const Strip& strip, const Offsets& offsets, const Finish& how) {
 
 void depthwise(const Strip& strip, const Pixels& pixels, const Finish& how) {
   in_tiles(strip, [&](auto rows, auto vectors, std::int64_t first, std::int64_t end) {
-    (pixels.channels % kLanes != 0
-         ? depthwise_tiles<rows.kValue, vectors.kValue, true>
-         : depthwise_tiles<rows.kValue, vectors.kValue, false>)(strip, pixels, how, first, end);
+    const bool slides =
+        pixels.filter_width == 3 && pixels.tap_step == 1 && pixels.channels % kPanelWidth == 0;
+    (slides && pixels.pixel_step == 1   ? sliding_depthwise_tiles<rows.kValue, 1>
+     : slides && pixels.pixel_step == 2 ? sliding_depthwise_tiles<rows.kValue, 2>
+     : pixels.channels % kLanes != 0
+         ? any_depthwise_tiles<rows.kValue, vectors.kValue, true>
+         : any_depthwise_tiles<rows.kValue, vectors.kValue, false>)(strip, pixels, how, first, end);
   });
 }
 

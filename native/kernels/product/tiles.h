@@ -82,13 +82,18 @@ struct Offsets {
   std::int32_t depth;
 };
 
-// Pixels whose channels are each multiplied by a filter of their own.
+// Pixels of one row, whose channels are each multiplied by a filter of their own.
 struct Pixels {
-  // [taps][pitch] places in the input.
-  const float* const* taps;
-  std::int64_t pitch;
-  std::int64_t first_channel;
-  std::int64_t channels;
+  // Pixel i's tap (down, across) is at places[down * line + across * tap_step + i * pixel_step].
+  const float* const* places;
+  std::int64_t line;
+  std::int64_t tap_step;
+  std::int64_t pixel_step;
+  std::int64_t filter_height;
+  std::int64_t filter_width;
+  std::int64_t first_channel = 0;
+  // Of some whole panels, or of one that is narrower.
+  std::int64_t channels = 0;
 };
 
 struct Tiles {
@@ -108,6 +113,6 @@ struct Tiles {
 };
 
 // The best for this CPU.
-const Tiles& tiles();
+const Tiles& choose_tiles();
 
 }  // namespace webnn::kernels::product
