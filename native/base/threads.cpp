@@ -14,8 +14,9 @@ thread_local Threads* current = nullptr;
 UsingThreads::UsingThreads(Threads& threads) : outer_(std::exchange(current, &threads)) {}
 UsingThreads::~UsingThreads() { current = outer_; }
 
-void share_tasks(std::int64_t count, int most_threads, const std::function<void(Tasks&)>& worker) {
-  Threads* const threads = count > 1 && most_threads > 1 ? current : nullptr;
+void detail::share_among_threads(std::int64_t count, int most_threads,
+                                 const std::function<void(Tasks&)>& worker) {
+  Threads* const threads = current;
   const auto sharers = static_cast<int>(
       threads != nullptr ? std::min<std::int64_t>({count, most_threads, threads->available()}) : 1);
   std::array<Tasks::Share, Threads::kMost> shares;

@@ -67,7 +67,19 @@ class Tasks {
   int emptied_ = 0;
 };
 
+namespace detail {
+void share_among_threads(std::int64_t count, int most_threads,
+                         const std::function<void(Tasks&)>& worker);
+}  // namespace detail
+
 // Calls `worker` on up to `most_threads` threads, which between them take tasks 0 to count - 1.
-void share_tasks(std::int64_t count, int most_threads, const std::function<void(Tasks&)>& worker);
+template <class Worker>
+void share_tasks(std::int64_t count, int most_threads, const Worker& worker) {
+  if (count > 1 && most_threads > 1)
+    return detail::share_among_threads(count, most_threads, std::cref(worker));
+  Tasks::Share all{0, count};
+  Tasks tasks(&all, 1, 0);
+  worker(tasks);
+}
 
 }  // namespace webnn

@@ -56,8 +56,7 @@ class Side {
       : packing_({.channels = {depth, depth > 1 ? stack.row() : 1},
                   .columns = {columns, columns > 1 ? stack.column() : 1}},
                  product::Format::Floats),
-        // A decoder's one row reads each weight once, so it reads them where they are.
-        is_packed_(rows > product::kFewRows || !packing_.view().is_plain()) {}
+        is_packed_(!packing_.view().is_read_in_place(rows)) {}
 
   std::size_t bytes() const { return is_packed_ ? packing_.bytes() : 0; }
 
@@ -116,7 +115,7 @@ class Attending {
                   values, room + keys_.bytes() + values_.bytes());
       }
     };
-    share_tasks(webnn::product(batch_) * blocks_, threads_, std::cref(worker));
+    share_tasks(webnn::product(batch_) * blocks_, threads_, worker);
   }
 
  private:

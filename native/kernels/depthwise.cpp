@@ -113,7 +113,7 @@ Kernel prepare_depthwise(const Convolution& convolution, const Operands& operand
                      start(block + 1) - start(block), output.from(start(block), 0), room);
       }
     };
-    share_tasks(blocks, threads, std::cref(worker));
+    share_tasks(blocks, threads, worker);
   };
   return {run, weights.room_bytes() + threads * filter.room_bytes(), input_set(kResidual),
           product::packed_inputs(operands)};

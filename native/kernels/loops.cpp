@@ -18,7 +18,7 @@ void share_in_pieces(std::int64_t count, std::int64_t work_each,
   const auto worker = [&](Tasks& tasks) {
     for (std::int64_t piece = 0; tasks.take(piece);) part(start(piece), start(piece + 1));
   };
-  share_tasks(pieces, Threads::kMost, std::cref(worker));
+  share_tasks(pieces, Threads::kMost, worker);
 }
 
 Integers dense_strides(const Shape& shape) {

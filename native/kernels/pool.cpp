@@ -92,7 +92,7 @@ class Pooling {
         });
       }
     };
-    share_tasks(task_count(), threads_, std::cref(worker));
+    share_tasks(task_count(), threads_, worker);
   }
 
  private:

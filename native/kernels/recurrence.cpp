@@ -1,5 +1,4 @@
-// One direction of a GRU or LSTM. The gates' weights are matrices of their own, since a GRU may
-// need two gates before it can multiply by the third.
+// One direction of a GRU or LSTM.
 #include <algorithm>
 
 #include "kernels/loops.h"
@@ -11,13 +10,20 @@ namespace {
 
 using product::Matrix;
 
-product::MatrixView gates_view(const Operands& operands) {
+// A GRU that resets first needs two gates before it can multiply by the third.
+bool multiplies_once(const Recurrence& recurrence) {
+  return recurrence.is_lstm || recurrence.resets_after;
+}
+
+// One matrix for all gates, or else one for each.
+product::MatrixView gates_view(const Recurrence& recurrence, const Operands& operands) {
   const Descriptor& weights = operands.inputs[1];
   const std::int64_t size = weights.shape[1];
+  const std::int64_t columns = multiplies_once(recurrence) ? weights.shape[0] : size;
   return {.type = weights.type,
-          .matrices = {weights.shape[0] / size, size * size},
+          .matrices = {weights.shape[0] / columns, columns * size},
           .channels = {size, 1},
-          .columns = {size, size}};
+          .columns = {columns, size}};
 }
 
 struct Layer {
@@ -97,18 +103,16 @@ class Rows {
     }
   }
 
-  // Sets some gates to state @ weights + the recurrent bias.
-  void recur(const float* state, std::int64_t first_gate, std::int64_t gate_count) {
+  // Sets the gates of one matrix to state @ weights + the recurrent bias.
+  void recur(const float* state, std::int64_t matrix) {
     product::Destination gates = product::Destination::plain({gates_, width_});
     if (const auto* biases = buffers_.in<float>(2)) {
       gates.finish.shifts = biases;
       gates.finish.shift_step = 1;
     }
-    for (std::int64_t gate = first_gate; gate < first_gate + gate_count; ++gate) {
-      product::multiply(product::Rows::of({state, size_}, count_),
-                        layer_->weights.matrix(buffers_, gate), 0, size_,
-                        gates.from(0, gate * size_), scratch_);
-    }
+    const product::Weights weights = layer_->weights.matrix(buffers_, matrix);
+    product::multiply(product::Rows::of({state, size_}, count_), weights, 0, weights.columns,
+                      gates.from(0, matrix * size_), scratch_);
   }
 
   static void add(float* sum, const float* term, std::int64_t count) {
@@ -116,7 +120,7 @@ class Rows {
   }
 
   void lstm_step(const float* projected, const float* hidden, float* cells, float* next) {
-    recur(hidden, 0, 4);
+    recur(hidden, 0);
     add(gates_, projected, count_ * width_);
     const auto* peepholes = buffers_.in<float>(5);
     for (std::int64_t row = 0; row < count_; ++row) {
@@ -144,7 +148,8 @@ class Rows {
 
   void gru_step(const float* projected, const float* hidden, float* next) {
     const bool reset_after = layer_->recurrence.resets_after;
-    recur(hidden, 0, reset_after ? 3 : 2);
+    recur(hidden, 0);
+    if (!reset_after) recur(hidden, 1);
     for (std::int64_t row = 0; row < count_; ++row) {
       float* gates = gates_ + row * width_;
       add(gates, projected + row * width_, 2 * size_);
@@ -154,7 +159,7 @@ class Rows {
       float* damped = reset_after ? gates + 2 * size_ : damped_ + row * size_;
       each(size_, [=](auto i) { damped[i] = reset[i] * whole[i]; });
     }
-    if (!reset_after) recur(damped_, 2, 1);
+    if (!reset_after) recur(damped_, 2);
     for (std::int64_t row = 0; row < count_; ++row) {
       float* candidate = gates_ + row * width_ + 2 * size_;
       const float* update = candidate - (second_layout() ? 1 : 2) * size_;
@@ -180,15 +185,14 @@ class Rows {
 
 }  // namespace
 
-Packs pack_weights(const Recurrence& /*recurrence*/, const Operands& operands,
-                   Constants constants) {
-  return product::RightSide::pack(operands, constants, {gates_view(operands)});
+Packs pack_weights(const Recurrence& recurrence, const Operands& operands, Constants constants) {
+  return product::RightSide::pack(operands, constants, {gates_view(recurrence, operands)});
 }
 
 Kernel prepare(const Recurrence& recurrence, const Operands& operands) {
   const Shape& y = operands.output.shape;
   const Layer layer{
-      recurrence, {operands, {gates_view(operands)}, operands.packs, (y[0] - 1) * y[1]},
+      recurrence, {operands, {gates_view(recurrence, operands)}, operands.packs, (y[0] - 1) * y[1]},
       y[0] - 1,   y[1],
       y[2],       operands.inputs[0].shape[2]};
   // The blocks decide how sums are made, so they depend on the sizes alone.
@@ -206,7 +210,7 @@ Kernel prepare(const Recurrence& recurrence, const Operands& operands) {
       for (std::int64_t block = 0; tasks.take(block);)
         Rows(layer, buffers, block * rows, std::min(rows, layer.batch - block * rows), room).run();
     };
-    share_tasks(blocks, threads, std::cref(worker));
+    share_tasks(blocks, threads, worker);
   };
   return {run, layer.weights.room_bytes() + threads * thread_bytes, 0,
           operands.packs.empty() ? 0 : input_set(1)};

@@ -72,7 +72,7 @@ class Bands {
         run_band(buffers, task / bands_, task % bands_, held,
                  buffers.workspace + tasks.thread() * thread_bytes_);
     };
-    share_tasks(filter_.sweep().image[0] * bands_, threads_, std::cref(worker));
+    share_tasks(filter_.sweep().image[0] * bands_, threads_, worker);
   }
 
  private:

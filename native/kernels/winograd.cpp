@@ -102,7 +102,7 @@ class Winograd {
         });
       }
     };
-    share_tasks(blocks_ * bands_, threads_, std::cref(worker));
+    share_tasks(blocks_ * bands_, threads_, worker);
   }
 
  private:

@@ -72,12 +72,12 @@ def reshaped_gemm(b, shared=False):
     return [b.relu(rows), rows] if shared else b.relu(rows)
 
 
-def nhwc_block(b, layout="nhwc"):
+def image_block(b, layout="nchw"):
     def convolve(x):
         return b.conv2d(x, b.weights(8, 8, 3, 3), padding=[1] * 4, inputLayout=layout)
 
     x = b.relu(b.norm(convolve(b.input(2, 8, 8, 8)), 8, axis=layout.index("c")))
-    x = b.add(b.mul(convolve(x), b.weights(8)), x)
+    x = b.add(b.mul(convolve(x), b.weights(8, *[1] * (3 - layout.index("c")))), x)
     return b.maxPool2d(x, windowDimensions=[2, 2], layout=layout)
 
 
@@ -132,8 +132,10 @@ def packed_matmul(b, data_type, groups, zero_point, rows=1, columns=48, columns_
     return b.gemm(b.input(rows, 256), weights, bTranspose=columns_first)
 
 
-def integer_convolution(b, data_type="uint8", zero_point=0):
+def integer_convolution(b, data_type="uint8", zero_point=0, scale_axis=0):
     x = _dequantized(b, b.levels(1, 16, 20, 20, data_type=data_type), [[[[0.03]]]], 7, data_type)
     levels = b.levels(24, 16, 3, 3, data_type="int8", constant=True)
-    scale = np.linspace(0.01, 0.02, 24).reshape(-1, 1, 1, 1)
+    scale = np.linspace(0.01, 0.02, [24, 16][scale_axis]).reshape(
+        np.roll([-1, 1, 1, 1], scale_axis)
+    )
     return b.conv2d(x, _dequantized(b, levels, scale, zero_point, "int8"), padding=[1] * 4)

@@ -43,8 +43,8 @@ def compute(case, context=None):
     return graph.context.compute_sync(graph, inputs)
 
 
-def checked_operators(case, disabled=""):
-    """What the passes make of the case, once its results are found to be right."""
+def checked_steps(case, disabled=""):
+    """The kernels that the case is lowered to, once its results are found to be right."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WEBNN_DISABLED_PASSES", disabled)
         context = webnn.create_context()

@@ -1,9 +1,5 @@
 """Each pass on and off, and on near misses."""
 
-import os
-import platform
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +9,7 @@ import webnn
 from tests import reference
 from tests.conformance import patterns
 from tests.conformance.distance import assert_within, relative_distance
-from tests.conformance.runners import checked_operators, compute
+from tests.conformance.runners import checked_steps, compute
 from tests.conformance.writer import written
 
 # Each pass's pattern, the options that it must match, and those that it must not.
@@ -51,8 +47,8 @@ PASSES = {
         [{}, {"mask": None}, {"mask": (2, 3, 19)}, {"rows": 1, "length": 300}, {"guard": 0}],
         [{"axis": 2}, {"shared": True}, {"guard": 0.5}],
     ),
-    "lift-activations": (patterns.reshaped_gemm, [{}], [{"shared": True}]),
-    "channels-first": (patterns.nhwc_block, [{}], [{"layout": "nchw"}]),
+    "fuse-epilogues": (patterns.reshaped_gemm, [{}], [{"shared": True}]),
+    "channels-last": (patterns.image_block, [{}], [{"layout": "nhwc"}]),
     "winograd": (
         patterns.wide_convolution,
         [{}, {"channels": 40, "tail": "norm residual relu"}, {"tail": "relu shift twice tanh"}],
@@ -65,16 +61,9 @@ PASSES = {
     ),
     "integer-convolutions": (
         patterns.integer_convolution,
-        [{}, {"data_type": "int8"}],
-        [{"zero_point": 1}],
+        [{}, {"data_type": "int8"}, {"zero_point": 1}],
+        [{"scale_axis": 1}],
     ),
-}
-FLAGS = Path("/proc/cpuinfo").read_text()
-HAS_VNNI = platform.machine() == "x86_64" and "vnni" in FLAGS
-CPU_GAINS = {
-    "winograd": "avx2" in FLAGS and os.environ.get("WEBNN_MAX_VECTORS") != "baseline",
-    "integer-matmuls": HAS_VNNI,
-    "integer-convolutions": HAS_VNNI,
 }
 
 
@@ -83,8 +72,7 @@ def test_a_pass_rewrites_its_pattern_and_keeps_the_result(name):
     formula, matches, _ = PASSES[name]
     for options in matches:
         case = written(formula, **options)
-        changed = checked_operators(case) != checked_operators(case, name)
-        assert changed == CPU_GAINS.get(name, True), case.name
+        assert checked_steps(case) != checked_steps(case, name), case.name
 
 
 @pytest.mark.parametrize("name", PASSES)
@@ -92,14 +80,12 @@ def test_a_pass_leaves_near_misses_alone(name):
     formula, _, misses = PASSES[name]
     for options in misses:
         case = written(formula, **options)
-        assert checked_operators(case) == checked_operators(case, name), case.name
+        assert checked_steps(case) == checked_steps(case, name), case.name
 
 
-@pytest.mark.parametrize("name", PASSES)
-def test_tiny_graphs_are_also_right_on_openvinos_executor(name):
-    formula, matches, misses = PASSES[name]
-    for options in matches + misses:
-        assert checked_operators(written(formula, **options), "run-directly")
+def test_layouts_change_only_at_the_edges():
+    steps = checked_steps(written(patterns.image_block))
+    assert steps == ["transpose", "convolution", "convolution", "maxPool2d", "transpose"]
 
 
 @given(st.randoms(use_true_random=True))
@@ -111,7 +97,7 @@ def test_winograd_at_any_size(rng):
         options, steps = {"channels": image[1]}, [*steps, "residual", "residual"]
     tail = " ".join(rng.choices(steps, k=rng.randint(0, 4)))
     case = written(patterns.wide_convolution, rng.randrange(999), image=image, tail=tail, **options)
-    assert ("winograd" in checked_operators(case)) == CPU_GAINS["winograd"]
+    assert "winograd" in checked_steps(case)
 
 
 @pytest.mark.parametrize("value", [np.inf, np.nan, 3e38, 1e12])
@@ -131,7 +117,7 @@ def test_attention_at_any_size(rng):
     rows, length, depth = (rng.randint(2, rng.choice([5, 40, 130])) for _ in range(3))
     mask = rng.choice([None, (1,), (rows,), (2, 1, rows)])
     case = written(patterns.attention, rows=rows, length=length, depth=depth, mask=mask)
-    assert "attention" in checked_operators(case)
+    assert "attention" in checked_steps(case)
 
 
 @pytest.mark.parametrize("data_type", ["int4", "uint4", "int8", "uint8"])
@@ -140,13 +126,13 @@ def test_packed_weights(data_type, rng):
     case = written(
         patterns.packed_matmul,
         data_type=data_type,
-        groups=rng.choice([1, 2, 8, 16]),
+        groups=rng.choice([1, 2, 8, 16, 32]),
         zero_point=rng.choice([None, 0, 1, 7, -3 if data_type[0] == "i" else 8]),
-        rows=rng.choice([1, 5, 70]),
-        columns=rng.randint(16, 130),
+        rows=rng.choice([1, 2, 3, 4, 5, 70]),
+        columns=rng.randint(2, 130),
         columns_first=rng.random() < 0.5,
     )
-    assert "dequantizeLinear" in checked_operators(case, "run-directly")
+    assert checked_steps(case) == ["matmul by blocks"]
 
 
 @pytest.mark.parametrize("formula", [patterns.integer_matmul, patterns.wide_convolution])

@@ -51,8 +51,8 @@ def test_operand_count(builder):
         builder.neg(x)
 
 
-@pytest.mark.parametrize(("depth", "disabled"), [(100_000, ""), (20_000, "run-directly")])
-def test_a_deep_graph_does_not_overflow_the_stack(depth, disabled):
+@pytest.mark.parametrize("engine", ["native", "openvino"])
+def test_a_deep_graph_does_not_overflow_the_stack(engine):
     code = """
         def deep(b, x):
             for _ in range(int(sys.argv[1])):
@@ -62,7 +62,7 @@ def test_a_deep_graph_does_not_overflow_the_stack(depth, disabled):
         x = np.zeros(2, np.int32)
         print(*run(build(deep, x=x), x=x)["y"])
     """
-    assert python_output(code, depth, WEBNN_DISABLED_PASSES=disabled) == f"{depth} {depth}"
+    assert python_output(code, 100_000, WEBNN_ENGINE=engine) == "100000 100000"
 
 
 def test_rank_8(builder):

@@ -14,6 +14,9 @@ constexpr float kOne = 1;
 // Adding it changes nothing, not even a zero's sign.
 constexpr float kMinusZero = -0.0F;
 
+// Beyond this depth, the sums of the runs are added as doubles.
+constexpr std::int64_t kDepthInFloats = 128 * kDepthAtOnce;
+
 struct Scratch {
   // Each of these is [rows][panel_width].
   float* sums;
@@ -21,6 +24,10 @@ struct Scratch {
   std::byte* ragged_output;
   // [kDepthAtOnce][panel_width].
   float* panel;
+  // [rows][panel_width], for more than kDepthInFloats.
+  double* totals() const {
+    return reinterpret_cast<double*>(panel + kDepthAtOnce * tiles().panel_width);
+  }
 
   Scratch(std::byte* room, std::int64_t rows) {
     const std::int64_t size = round_up(rows * tiles().panel_width, 16);
@@ -46,13 +53,16 @@ void compute_ragged(const Finish& real, std::int64_t rows, std::int64_t columns,
                     const Scratch& scratch, const Compute& compute) {
   const std::int64_t width = tiles().panel_width;
   const std::int64_t size = real.quantizes ? 1 : 4;
-  std::array<float, kWidestPanel> scales{};
-  std::array<float, kWidestPanel> shifts{};
-  std::copy_n(real.scales, real.scale_step != 0 ? columns : 1, scales.begin());
-  std::copy_n(real.shifts, real.shift_step != 0 ? columns : 1, shifts.begin());
+  const auto padded = [&](const float* values, std::int64_t step, float* room) -> const float* {
+    if (step == 0) return values;
+    std::fill(std::copy_n(values, columns, room), room + width, 0);
+    return room;
+  };
+  std::array<float, kWidestPanel> scales;
+  std::array<float, kWidestPanel> shifts;
   Finish copy = real;
-  copy.scales = scales.data();
-  copy.shifts = shifts.data();
+  copy.scales = padded(real.scales, real.scale_step, scales.data());
+  copy.shifts = padded(real.shifts, real.shift_step, shifts.data());
   copy.output = scratch.ragged_output;
   copy.pitch = width;
   if (real.residual != nullptr) copy.residual = scratch.ragged_residual;
@@ -144,16 +154,33 @@ template <class Fetch>
 void multiply_in_runs(const Strip& whole, const Finish& finish, const Scratch& scratch,
                       const Fetch& fetch) {
   const Matrix<float> sums{scratch.sums, tiles().panel_width};
-  for (std::int64_t first = 0; first < whole.depth; first += kDepthAtOnce) {
-    Strip part = whole;
-    part.a += 4 * first;
-    part.depth = std::min(kDepthAtOnce, whole.depth - first);
-    part.earlier = first > 0 ? sums.data : nullptr;
-    part.earlier_pitch = sums.pitch;
-    fetch(part, first);
-    tiles().floats(part,
-                   first + part.depth == whole.depth ? finish : Destination::plain(sums).finish);
+  const auto run_until = [&](std::int64_t start, std::int64_t end, const Finish& at_end) {
+    for (std::int64_t first = start; first < end; first += kDepthAtOnce) {
+      Strip part = whole;
+      part.a += 4 * first;
+      part.depth = std::min(kDepthAtOnce, end - first);
+      part.earlier = first > start ? sums.data : nullptr;
+      part.earlier_pitch = sums.pitch;
+      fetch(part, first);
+      if (first + part.depth == end) return tiles().floats(part, at_end);
+      tiles().floats(part, Destination::plain(sums).finish);
+    }
+  };
+  if (whole.depth <= kDepthInFloats) return run_until(0, whole.depth, finish);
+  const std::span totals(scratch.totals(), whole.rows * sums.pitch);
+  std::ranges::fill(totals, 0);
+  for (std::int64_t start = 0; start < whole.depth; start += kDepthInFloats) {
+    run_until(start, std::min(start + kDepthInFloats, whole.depth),
+              Destination::plain(sums).finish);
+    std::transform(totals.begin(), totals.end(), sums.data, totals.begin(), std::plus{});
   }
+  std::ranges::transform(totals, sums.data, [](double total) { return static_cast<float>(total); });
+  finish_sums({sums.data, sums.pitch}, whole.rows, whole.vectors, finish);
+}
+
+bool has_few_rows(const Strip& strip) {
+  return strip.rows <= kFewRows && strip.vectors * tiles().lanes == tiles().panel_width &&
+         strip.depth <= kDepthInFloats;
 }
 
 void multiply_few_rows(Format format, const Strip& strip, const Blocks& blocks,
@@ -172,8 +199,7 @@ void multiply_panel(const Rows& a, const Weights& b, std::int64_t column, std::i
                           static_cast<std::int32_t>(b.depth)};
     return tiles().integers(whole, offsets, finish);
   }
-  if (a.count <= kFewRows && vectors * tiles().lanes == tiles().panel_width)
-    return multiply_few_rows(b.format, whole, blocks, finish, scratch);
+  if (has_few_rows(whole)) return multiply_few_rows(b.format, whole, blocks, finish, scratch);
   multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
     if (b.format == Format::Floats) {
       part.b += first * part.b_pitch;
@@ -186,7 +212,6 @@ void multiply_panel(const Rows& a, const Weights& b, std::int64_t column, std::i
   });
 }
 
-// A few rows read each weight once, so they read it where it lies.
 void multiply_in_place(const Rows& a, const Weights& b, std::int64_t column, std::int64_t columns,
                        std::int64_t vectors, const Finish& finish, const Scratch& scratch) {
   const std::int64_t width = tiles().panel_width;
@@ -206,7 +231,8 @@ void multiply_in_place(const Rows& a, const Weights& b, std::int64_t column, std
   const Strip whole{
       a.data,  a.pitch, a.count, reinterpret_cast<const std::byte*>(weights), 4 * b.depth_stride,
       b.depth, vectors};
-  if (columns == width) return multiply_few_rows(Format::Floats, whole, {}, finish, scratch);
+  if (columns == width && has_few_rows(whole))
+    return multiply_few_rows(Format::Floats, whole, {}, finish, scratch);
   multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
     part.b += first * part.b_pitch;
     if (columns == vectors * tiles().lanes) return;
@@ -235,7 +261,9 @@ Destination Destination::from(std::int64_t row, std::int64_t column) const {
 
 std::size_t scratch_bytes(std::int64_t rows, std::int64_t depth) {
   const std::int64_t width = tiles().panel_width;
-  return padded_size(4 * (3 * round_up(rows * width, 16) + std::min(depth, kDepthAtOnce) * width));
+  const std::int64_t tiles_of_rows = depth > kDepthInFloats ? 5 : 3;
+  return padded_size(
+      4 * (tiles_of_rows * round_up(rows * width, 16) + std::min(depth, kDepthAtOnce) * width));
 }
 
 void multiply(const Rows& a, const Weights& b, std::int64_t first, std::int64_t end,

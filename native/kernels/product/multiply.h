@@ -51,7 +51,7 @@ struct Destination {
 std::size_t scratch_bytes(std::int64_t rows, std::int64_t depth);
 
 // Columns `first` to `end` of a @ b, to a destination that starts with them. `first` starts a
-// panel. Weights that are not panels need no more than kFewRows.
+// panel.
 void multiply(const Rows& a, const Weights& b, std::int64_t first, std::int64_t end,
               const Destination& to, std::byte* scratch);
 // `filter` is a matrix of taps by channels, and `rows` counts the pixels.

@@ -41,10 +41,14 @@ struct MatrixView {
   Axis columns{};
 
   std::int64_t depth() const { return tap_rows.size * tap_columns.size * channels.size; }
-  // Whether a few rows can be multiplied by these floats where they lie.
-  bool is_plain() const {
-    return depth() == channels.size && (channels.stride == 1 || columns.stride == 1) &&
-           channels.stride > 0;
+  // Whether so many rows are best multiplied by these floats where they lie: a few rows read each
+  // weight only once, and a small matrix is as good as panels.
+  bool is_read_in_place(std::int64_t rows) const {
+    constexpr std::int64_t kSmall = 4096;
+    if (depth() != channels.size || channels.stride <= 0) return false;
+    if (rows <= kFewRows) return channels.stride == 1 || columns.stride == 1;
+    return columns.stride == 1 && channels.stride == columns.size &&
+           columns.size % tiles().lanes == 0 && channels.size * columns.size <= kSmall;
   }
   Weights in_place(const float* data, std::int64_t index) const {
     return {

@@ -65,7 +65,7 @@ class Product {
         work(task);
       }
     };
-    share_tasks(tiling_.count(), tiling_.threads(), std::cref(worker));
+    share_tasks(tiling_.count(), tiling_.threads(), worker);
   }
 
  private:

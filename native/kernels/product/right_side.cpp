@@ -54,7 +54,7 @@ RightSide::RightSide(const Operands& operands, const WeightsView& view, Packs pa
   if (!is_float(view_.type)) {
     weights_.emplace(view_, Format::Integers);
     zero_points_ = by_blocks(operands, view.blocks, kWeightZeroPoints);
-  } else if (rows > kFewRows || !view_.is_plain()) {
+  } else if (!view_.is_read_in_place(rows)) {
     weights_.emplace(view_, Format::Floats);
   }
 }
