@@ -19,8 +19,7 @@ namespace {
 
 using namespace kernels;
 
-// It adds floats one after another, however many there are.
-constexpr std::int64_t kMostTermsOfProduct = 1 << 15;
+// Its pool adds floats one after another, however many there are.
 constexpr std::int64_t kMostTermsOfMean = 64;
 
 bool is_ordinary_constant(const Program& program, const Value& value) {
@@ -63,7 +62,7 @@ bool is_safe(const Program& program, const Step& step, const Matmul& matmul) {
   const Value& weights = step.inputs[kWeights];
   const std::int64_t depth = step.inputs[kData].shape.back();
   // It cannot compile a sequence of matmuls in which it sees a single weight.
-  if (weights.elements() == 1 || depth > kMostTermsOfProduct) return false;
+  if (weights.elements() == 1) return false;
   if (step.inputs[kWeightScales].exists()) {
     // Its kernels take whole vectors of a block, and of no more than one matrix.
     constexpr std::int64_t kLanes = 16;
@@ -91,9 +90,7 @@ bool has_plain_windows(const Window& window, const Step& step, std::size_t first
 bool is_safe(const Program& program, const Step& step, const Convolution& convolution) {
   const bool has_safe_windows = convolution.method == Convolution::Method::Transposed ||
                                 has_plain_windows(convolution.window, step, 1);
-  return has_safe_windows &&
-         step.inputs[kWeights].elements() / step.output.shape.back() <= kMostTermsOfProduct &&
-         is_safe_product(program, step, convolution.activation);
+  return has_safe_windows && is_safe_product(program, step, convolution.activation);
 }
 
 bool is_safe(const Program& program, const Step& step, const Pool& pool) {

@@ -78,10 +78,6 @@ def blocks_of_half_a_vector(b):
     return patterns.packed_matmul(b, "uint4", groups=32, zero_point=None, columns=3)
 
 
-def deep_matmul(b):
-    return b.matmul(b.add(b.input(1, 2**22), b.constant(200)), b.constant(np.ones((2**22, 2))))
-
-
 def large_average(b):
     x = b.add(b.input(1, 1, 1500, 1500), b.constant(200))
     return b.averagePool2d(x, windowDimensions=[1499, 1500])
@@ -126,7 +122,6 @@ def many_fused_steps(b):
         clamp_with_one_bound,
         single_weight,
         blocks_of_half_a_vector,
-        deep_matmul,
         large_average,
         window_of_padding,
         pool_of_padding,

@@ -33,8 +33,11 @@ test('a 5 ms timer keeps firing during a long build and compute', async () => {
     assert.ok(ticks >= 2, `${ticks} ticks`);
     return result;
   }
-  const { context, builder, x, y } = slowParts(600);
-  const graph = await ticking(() => builder.build({ y }));
+  const { context, builder, descriptor, x, y } = slowParts(600);
+  // A constant's squarings are the build's work.
+  let folded = builder.constant(descriptor, x);
+  for (let i = 0; i < 600; i++) folded = builder.matmul(folded, folded);
+  const graph = await ticking(() => builder.build({ y: builder.matmul(y, folded) }));
   assert.deepEqual((await ticking(() => context.compute(graph, { x }))).outputs.y, x);
 });
 

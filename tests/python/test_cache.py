@@ -2,6 +2,7 @@ import json
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -98,15 +99,19 @@ def test_the_memory_cache_is_bounded_but_keeps_what_is_in_use(monkeypatch):
     assert_allclose(run(kept, x=X)["y"], X * numbers[0])
 
 
-@pytest.fixture(params=[4, 300], ids=["our steps", "OpenVINO"])
+@pytest.fixture(params=["native", "openvino"])
 def cached(request, tmp_path, monkeypatch):
     """Builds and checks a graph with only the disk cache, and says whether that hit."""
     monkeypatch.setenv("WEBNN_MEMORY_CACHE_BYTES", "0")
-    x = np.eye(request.param, dtype=np.float32)
+    monkeypatch.setenv("WEBNN_ENGINE", request.param)
+    x = np.eye(100, dtype=np.float32)
+
+    def formula(b, x, number):
+        return b.cast(x @ (b.constant(np.eye(100, dtype=np.float32)) * number + 2**33), "int64")
 
     def cached(number=1.0, folder=tmp_path):
         with webnn.create_context(cache_dir=folder) as context:
-            graph = build(lambda b, x: b.cast(x @ (x * number + 2**33), "int64"), context, x=x)
+            graph = build(partial(formula, number=number), context, x=x)
             assert (run(graph, x=x)["y"] == x * number + 2**33).all()
             return graph.cache_hit
 
@@ -139,6 +144,20 @@ def test_another_graphs_entry_is_not_taken(cached, tmp_path):
     assert cached(2048) is None
 
 
+def test_a_graph_from_one_folder_is_stored_whole_in_another(tmp_path):
+    code = """
+        graphs = [slow(2, webnn.create_context(cache_dir=folder)) for folder in sys.argv[1:]]
+        print(graphs[-1].cache_hit, run(graphs[-1], x=STEADY)["y"][0, 0] * SIDE)
+    """
+    for engine in ("native", "openvino"):
+        first, second = tmp_path / engine / "first", tmp_path / engine / "second"
+        outputs = [
+            python_output(code, *folders, WEBNN_ENGINE=engine)
+            for folders in ([first], [first, second], [second])
+        ]
+        assert outputs == ["None 1.0", "memory 1.0", "disk 1.0"]
+
+
 def test_a_folder_that_cannot_be_made(cached, tmp_path):
     (tmp_path / "file").touch()
     assert [cached(folder=tmp_path / "file/cache") for _ in range(2)] == [None, None]
@@ -147,7 +166,7 @@ def test_a_folder_that_cannot_be_made(cached, tmp_path):
 def test_a_full_disk_leaves_nothing_behind(tmp_path):
     code = """
         import resource
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
         print(run(slow(2, webnn.create_context(cache_dir=sys.argv[1])), x=STEADY)["y"][0, 0])
     """
     assert float(python_output(code, tmp_path)) == 1 / 256

@@ -56,9 +56,9 @@ def ticks_during(call):
 
 def test_other_threads_run_during_a_build_and_a_compute(builder):
     x = np.full((1024, 1024), 2**-10, np.float32)
-    y = squarings(builder.input("x", x.shape), 40)
-    for _ in range(200):
-        y = builder.relu(y + unseen_number())
+    # The constant's squarings are the build's work.
+    y = squarings(builder.input("x", x.shape), 40) + squarings(builder.constant(x), 20)
+    y += unseen_number()
     graph, building = ticks_during(lambda: builder.build_sync({"y": y}))
     _, computing = ticks_during(lambda: run(graph, x=x))
     assert min(building, computing) >= 3

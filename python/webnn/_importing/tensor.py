@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -23,12 +23,33 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from .._arrays import Array
+    from .._builder import MLGraphBuilder
     from .._operand import MLOperand
-    from .emitter import Emitter
 
 
 def depends_on_data(role: str) -> str:
     return f"its {role} must be known at import, but depends on data"
+
+
+class Emits(Protocol):
+    """What tensors need of the emitter that makes them."""
+
+    builder: MLGraphBuilder
+
+    def constant(self, value: object, dtype: DType | str | None = None) -> Tensor: ...
+    def positions(self, count: int, dtype: DType | str = ...) -> Tensor: ...
+    def wrap(self, operand: MLOperand, dtype: DType | None = None) -> Tensor: ...
+    def call(self, method: str, *arguments: Any, **options: Any) -> Any: ...
+    def apply(self, method: str, *arguments: Any, **options: Any) -> Tensor: ...
+    def later(self, method: str, *arguments: Any, **options: Any) -> Callable[[], MLOperand]: ...
+    def deferred(
+        self,
+        dtype: DType,
+        shape: tuple[int, ...],
+        sources: Sequence[Tensor],
+        read: Callable[[], Array],
+        emit: Callable[[], MLOperand],
+    ) -> Tensor: ...
 
 
 class Tensor:
@@ -38,7 +59,7 @@ class Tensor:
 
     def __init__(
         self,
-        emitter: Emitter,
+        emitter: Emits,
         dtype: DType,
         shape: tuple[int, ...],
         *,
