@@ -129,7 +129,7 @@ void require_unforked() {
   if (!forked) return;
   fail(
       ErrorKind::InvalidState,
-      "this process was forked from one that had used WebNN, and OpenVINO does not survive a fork; "
+      "this process was forked from one that had used WebNN, whose threads do not survive a fork; "
       "start processes with \"spawn\", as in multiprocessing.get_context(\"spawn\")");
 }
 
