@@ -32,7 +32,9 @@ product::WeightsView weights_of(const Matmul& matmul, const Operands& operands) 
 }  // namespace
 
 Packs pack_weights(const Matmul& matmul, const Operands& operands, Constants constants) {
-  return product::RightSide::pack(operands, constants, weights_of(matmul, operands));
+  const product::WeightsView view = weights_of(matmul, operands);
+  if (view.weights.columns.size == 1 && view.weights.type == DataType::Float32) return {};
+  return product::RightSide::pack(operands, constants, view);
 }
 
 Kernel prepare(const Matmul& matmul, const Operands& operands) {

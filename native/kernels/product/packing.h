@@ -42,11 +42,12 @@ struct MatrixView {
 
   std::int64_t depth() const { return tap_rows.size * tap_columns.size * channels.size; }
   // Whether so many rows are best multiplied by these floats where they lie: a few rows read each
-  // weight only once, and a small matrix is as good as panels.
+  // weight only once, a single column would leave a panel empty, and a small matrix is as good as
+  // panels.
   bool is_read_in_place(std::int64_t rows) const {
     constexpr std::int64_t kSmall = 4096;
     if (depth() != channels.size || channels.stride <= 0) return false;
-    if (rows <= kFewRows) return channels.stride == 1 || columns.stride == 1;
+    if (rows <= kFewRows || columns.size == 1) return channels.stride == 1 || columns.stride == 1;
     return columns.stride == 1 && channels.stride == columns.size &&
            columns.size % tiles().lanes == 0 && channels.size * columns.size <= kSmall;
   }
