@@ -102,7 +102,9 @@ bool is_safe(const Program& program, const Step& step, const Pool& pool) {
          window.dilations == Pair{1, 1} && has_plain_windows(window, step, to_nchw(pool.layout)[2]);
 }
 
-bool drops_nan(const Step& step) {
+bool needs_ordinary_numbers(const Step& step) {
+  if (std::holds_alternative<Matmul>(step.kernel) && step.inputs[kWeightScales].exists())
+    return true;
   return std::visit(
       [](const auto& kernel) {
         if constexpr (requires { kernel.activation; }) return kernel.activation.has_value();
@@ -149,7 +151,7 @@ std::vector<bool> slots_to_watch(const Program& program, const std::vector<bool>
   std::vector<bool> watched(program.slot_count());
   for (std::size_t i = program.steps.size(); i-- > 0;) {
     const Step& step = program.steps[i];
-    if (!is_translated[i] || !(watched[step.output.slot] || drops_nan(step))) continue;
+    if (!is_translated[i] || !(watched[step.output.slot] || needs_ordinary_numbers(step))) continue;
     for (const Value& input : step.inputs) {
       if (input.exists()) watched[input.slot] = true;
     }

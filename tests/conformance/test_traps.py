@@ -143,6 +143,13 @@ def test_an_extreme_input_before_an_activation(value):
     )
 
 
+@pytest.mark.parametrize("rows", [1, 5])
+def test_an_infinity_times_blocks(rows):
+    case = written(patterns.packed_matmul, data_type="int4", groups=4, zero_point=None, rows=rows)
+    next(each for each in case.inputs.values() if not each.constant).values[0, 58] = -np.inf
+    assert checked_steps(case)
+
+
 def test_a_small_activation_keeps_its_tail():
     def tail(b):
         x = b.case.add_input(np.linspace(-9, -4, 64, dtype=np.float32).reshape(8, 8))
