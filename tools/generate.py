@@ -32,13 +32,15 @@ KINDS = {
     "uint": ("std::int64_t", "int", "number"),
     "int": ("std::int64_t", "int", "number"),
     "uints": ("Integers", "Sequence[int]", "Iterable<number>"),
-    "uint_or_uints": ("IntegerOrIntegers", "int | Sequence[int]", "number | Iterable<number>"),
+    "uint_or_uints": ("CountOrSizes", "int | Sequence[int]", "number | Iterable<number>"),
     "double": ("double", "float", "number"),
     "floats": ("std::vector<double>", "Sequence[float]", "Iterable<number>"),
     "number": ("Number", "float", "number | bigint"),
     "enum": ("{}", "{}", "{}"),
     "enums": ("std::vector<{}>", "Sequence[{}]", "Iterable<{}>"),
 }
+# The C++ type of a kind whose sizes may be symbols.
+OPEN_KINDS = {"uint": "Size", "uints": "Sizes", "uint_or_uints": "CountOrSizes"}
 
 
 def idl_enum(name: str) -> str:
@@ -51,17 +53,20 @@ def snake_words(text: str) -> str:
 
 def cpp_type(parameter: Parameter) -> str:
     name = KINDS[parameter.kind][0].format(parameter.enum)
+    name = OPEN_KINDS[parameter.kind] if parameter.is_open else name
     return f"std::optional<{name}>" if parameter.may_be_absent else name
 
 
 def python_type(parameter: Parameter) -> str:
     enum = "DataTypeLike" if parameter.enum == "DataType" else idl_enum(parameter.enum)
     name = KINDS[parameter.kind][1].format(enum)
+    name = name.replace("int", "int | str") if parameter.takes_names else name
     return f"{name} | None" if parameter.may_be_absent else name
 
 
 def js_type(parameter: Parameter) -> str:
-    return KINDS[parameter.kind][2].format(idl_enum(parameter.enum))
+    name = KINDS[parameter.kind][2].format(idl_enum(parameter.enum))
+    return name.replace("number", "MLDimension") if parameter.takes_names else name
 
 
 def python_default(parameter: Parameter) -> str:

@@ -29,6 +29,8 @@ class Parameter:
     enum: str
     default: Any
     wraps: bool
+    is_open: bool
+    takes_names: bool
     types: list[str]
     same_type_as: str
     ranks: tuple[int, int]
@@ -47,6 +49,8 @@ class Signature:
     outputs: list[Parameter]
     returns_list: bool
     internal: bool
+    shorthand: bool
+    proposed: bool
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -80,6 +84,8 @@ def _signature(name: str, entry: dict[str, Any], type_sets: dict[str, list[str]]
                     enum=fields.get("enum", ""),
                     default=fields.get("default"),
                     wraps=fields.get("wraps", False),
+                    is_open=fields.get("open", False),
+                    takes_names=fields.get("named", False),
                     types=known_types[member],
                     same_type_as="" if types in type_sets else types,
                     ranks=(rank, rank) if isinstance(rank, int) else (rank[0], rank[1]),
@@ -95,6 +101,8 @@ def _signature(name: str, entry: dict[str, Any], type_sets: dict[str, list[str]]
         outputs=section("outputs"),
         returns_list=entry.get("returns_list", False),
         internal=entry.get("internal", False),
+        shorthand=entry.get("shorthand", False),
+        proposed=entry.get("proposed", False),
     )
 
 

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "graph/infer.h"
+#include "graph/symbols.h"
 
 namespace webnn {
 namespace {
@@ -40,11 +41,25 @@ void require_distinct_inputs(const NamedGraph& named, const std::vector<Operand>
   }
 }
 
-}  // namespace
-
-std::string call_name(std::string_view method, std::string_view label) {
-  return label.empty() ? printable(method) : text(method, " [", printable(label), "]");
+// The standard has no empty operands. They arise only from sizes that are named or computed.
+void require_no_zeros(const Graph& graph, const Node& node) {
+  const auto& parameters = operator_of(node.op).signature.parameters;
+  const auto refuse_zeros = [&](std::size_t position) {
+    const auto* sizes = std::get_if<Integers>(&node.attributes[position]);
+    if (sizes == nullptr || !node.measures.empty() || !graph[first_source(node)].is_ordinary())
+      return;
+    if (!parameters[position].takes_names)
+      return require_positive(parameters[position].name, *sizes, sizes->size());
+    if (std::ranges::count(*sizes, 0) > 0) Descriptor{{}, *sizes}.validate("the result");
+  };
+  if (node.op == Op::Reshape || node.op == Op::Expand || node.op == Op::Tile ||
+      node.op == Op::Split)
+    refuse_zeros(1);
+  if (node.op == Op::Slice) refuse_zeros(2);
+  if (node.op == Op::Resample2d) refuse_zeros(3);
 }
+
+}  // namespace
 
 Builder::Builder() : serial_(next_serial()) {}
 
@@ -60,8 +75,44 @@ Operand Builder::own(const Given& given, std::string_view name) {
   return id.operand();
 }
 
-Attribute Builder::convert(const Given& given, const Parameter& parameter) {
+std::int64_t Builder::declare_dimension(const Given& given) {
+  const auto* name = std::get_if<std::string>(&given.value);
+  if (name == nullptr) return to_uint(given, "each of shape");
+  std::shared_ptr<Symbols>& symbols = named_.graph.symbols;
+  if (!symbols) symbols = std::make_shared<Symbols>();
+  return symbols->declare(*name);
+}
+
+// For the attribute that the node gets next.
+std::int64_t Builder::find_dimension(const Given& given, std::string_view name, Node& node,
+                                     std::size_t position) {
+  const Graph& graph = named_.graph;
+  const auto* word = std::get_if<std::string>(&given.value);
+  if (word == nullptr || !graph.symbols) return to_uint(given, name);
+  const auto bearer = bearers_.find(graph.symbols->find(*word).value_or(0));
+  if (bearer == bearers_.end())
+    reject(given, name, "a size, or the name of an operand's dimension");
+  const std::int64_t dimension = bearer->first;
+  // The node's own input is needed anyway.
+  const bool is_own = std::ranges::count(graph[first_source(node)].shape, dimension) > 0;
+  const Operand operand = is_own ? first_source(node) : bearer->second;
+  const Shape& shape = graph[operand].shape;
+  node.measures.push_back(
+      {operand, static_cast<std::uint32_t>(std::ranges::find(shape, dimension) - shape.begin()),
+       static_cast<std::uint32_t>(node.attributes.size()), static_cast<std::uint32_t>(position)});
+  return dimension;
+}
+
+Attribute Builder::convert(const Given& given, const Parameter& parameter, Node& node) {
   if (given.absent() && parameter.is_option) return parameter.fallback;
+  if (parameter.takes_names) {
+    if (parameter.kind == Kind::Uint) return find_dimension(given, parameter.name, node, 0);
+    const std::string item_name = "each of " + std::string(parameter.name);
+    Integers sizes;
+    for (const Given& item : expect<Given::List>(given, parameter.name, "a list"))
+      sizes.push_back(find_dimension(item, item_name, node, sizes.size()));
+    return sizes;
+  }
   if (parameter.kind == Kind::Operand) return own(given, parameter.name);
   if (parameter.kind != Kind::Operands) return to_attribute(given, parameter);
   std::vector<Operand> operands;
@@ -78,8 +129,15 @@ std::vector<NewOperand> Builder::append(Node node, std::vector<Descriptor> resul
   std::vector<NewOperand> added;
   added.reserve(results.size());
   for (const Descriptor& result : results) {
+    const Operand operand{static_cast<std::uint32_t>(graph.values.size() + added.size())};
     added.push_back(
-        {{serial_ << OperandId::kIndexBits | (graph.values.size() + added.size())}, result});
+        {{serial_ << OperandId::kIndexBits | operand.index}, result, graph.symbols.get()});
+    for (const std::int64_t dimension : result.shape) {
+      if (!is_symbol(dimension)) continue;
+      // Measuring an input that nothing else reads would make the graph need it.
+      Operand& bearer = bearers_.try_emplace(dimension, operand).first->second;
+      if (node.op != Op::Input && unused_inputs_.contains(bearer.index)) bearer = operand;
+    }
   }
   graph.append(std::move(node), std::move(results));
   return added;
@@ -92,7 +150,16 @@ NewOperand Builder::input(const std::string& name, const Given& type, const Give
   const auto earlier = latest_inputs_.find(name);
   if (earlier != latest_inputs_.end() && unused_inputs_.contains(earlier->second))
     reject_name(name);
-  const NewOperand added = append({.op = Op::Input}, {to_descriptor(type, shape)}).front();
+  Descriptor descriptor = to_descriptor(type, {Given::List{}});
+  for (const Given& item : expect<Given::List>(shape, "shape", "a list"))
+    descriptor.shape.push_back(declare_dimension(item));
+  if (is_fixed(descriptor.shape)) descriptor.validate("the tensor");
+  if (Symbols* symbols = named_.graph.symbols.get()) {
+    require_possible(descriptor, "the tensor", symbols);
+    symbols->drop_demands();
+    symbols->admit(descriptor);
+  }
+  const NewOperand added = append({.op = Op::Input}, {descriptor}).front();
   latest_inputs_[name] = added.id.operand().index;
   unused_inputs_.insert(added.id.operand().index);
   named_.inputs.add({name, added.descriptor, named_.graph.inputs.size()});
@@ -118,9 +185,10 @@ std::vector<NewOperand> Builder::add(std::string_view operator_name, std::span<c
   Node node{.op = called.op, .label = std::move(label)};
   node.attributes.reserve(values.size());
   for (std::size_t i = 0; i < values.size(); ++i) {
-    node.attributes.push_back(convert(values[i], parameters[i]));
+    node.attributes.push_back(convert(values[i], parameters[i], node));
   }
-  Results results = infer(named_.graph, node);
+  require_no_zeros(named_.graph, node);
+  Results results = admit(named_.graph, node, shape_values_);
   return append(std::move(node), std::move(results));
 }
 
@@ -141,6 +209,7 @@ NamedGraph Builder::finish(const NamedOperands& outputs) {
   }
   if (latest_inputs_.size() < named_.inputs.size()) require_distinct_inputs(named_, operands);
   spent_ = true;
+  shape_values_ = {};
   named_.outputs = std::move(ports);
   named_.graph.outputs = std::move(operands);
   return std::exchange(named_, {});

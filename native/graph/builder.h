@@ -8,6 +8,7 @@
 
 #include "graph/given.h"
 #include "graph/ports.h"
+#include "graph/shape_values.h"
 
 namespace webnn {
 
@@ -23,6 +24,8 @@ struct NamedGraph {
 struct NewOperand {
   OperandId id;
   Descriptor descriptor;
+  // For the names in its shape. Valid until the builder is finished.
+  const Symbols* symbols;
 };
 
 // Validates calls one by one, and collects them in a graph. Not thread-safe.
@@ -45,7 +48,10 @@ class Builder {
 
  private:
   Operand own(const Given& given, std::string_view name);
-  Attribute convert(const Given& given, const Parameter& parameter);
+  Attribute convert(const Given& given, const Parameter& parameter, Node& node);
+  std::int64_t declare_dimension(const Given& given);
+  std::int64_t find_dimension(const Given& given, std::string_view name, Node& node,
+                              std::size_t position);
   std::vector<NewOperand> append(Node node, std::vector<Descriptor> results);
 
   std::uint64_t serial_;
@@ -53,9 +59,9 @@ class Builder {
   NamedGraph named_;
   std::unordered_map<std::string, std::uint32_t> latest_inputs_;
   std::unordered_set<std::uint32_t> unused_inputs_;
+  ShapeValues shape_values_;
+  // For each symbol, an operand that has it as a dimension.
+  std::unordered_map<std::int64_t, Operand> bearers_;
 };
-
-// `conv2d` or `conv2d [label]`: how messages name a call.
-std::string call_name(std::string_view method, std::string_view label);
 
 }  // namespace webnn

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "graph/operators.gen.h"
 
 // What options mean where that depends on the input. Inference, passes and lowering share these.
@@ -12,6 +14,21 @@ inline Integers permutation_of(const ops::Transpose& op) {
 
 inline Integers strides_of(const ops::Slice& op) {
   return op.strides.value_or(Integers(op.input.rank(), 1));
+}
+
+inline Sizes part_sizes(const ops::Split& op) {
+  if (const auto* sizes = std::get_if<Sizes>(&op.splits)) return *sizes;
+  const auto count = std::get<std::int64_t>(op.splits);
+  Sizes sizes(count, floor_quotient(op.input.size(op.axis), count));
+  return sizes;
+}
+
+// The element that gives what a reduction of no elements does.
+inline double neutral_of(Op reduction) {
+  if (reduction == Op::ReduceMax) return -HUGE_VAL;
+  if (reduction == Op::ReduceMin) return HUGE_VAL;
+  if (reduction == Op::ReduceMean) return NAN;
+  return reduction == Op::ReduceProduct ? 1 : 0;
 }
 
 // For reductions and reverse.
@@ -51,7 +68,8 @@ Integers window_of(const Pool& op) {
 }
 
 // How many input elements lie between a window's ends.
-constexpr std::int64_t dilated(std::int64_t size, std::int64_t dilation) {
+template <class Integer>
+Integer dilated(const Integer& size, std::int64_t dilation) {
   return (size - 1) * dilation + 1;
 }
 

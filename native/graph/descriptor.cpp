@@ -1,31 +1,48 @@
 #include "graph/descriptor.h"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #include "base/error.h"
 
 namespace webnn {
+namespace {
+
+void validate_from(std::int64_t least, const Descriptor& descriptor, std::string_view subject) {
+  const Shape& shape = descriptor.shape;
+  require(shape.size() <= kMaxRank, subject, " has rank ", shape.size(), "; the limit is ",
+          kMaxRank);
+  std::int64_t count = 1;
+  for (const std::int64_t size : shape) {
+    require(size >= least && size <= kMaxDimension, subject, " has shape ", shape,
+            "; each dimension must be from ", least, " to ", kMaxDimension);
+    // The other dimensions of an empty operand must not overflow either.
+    count *= std::max<std::int64_t>(size, 1);
+    require(count <= kMaxDimension, subject, " has shape ", shape, "; the limit is ", kMaxDimension,
+            " elements");
+  }
+  require(descriptor.bytes() <= kMaxTensorBytes, subject, " is ", descriptor, ", ",
+          descriptor.bytes(), " bytes; the limit is ", kMaxTensorBytes);
+}
+
+}  // namespace
+
+bool is_fixed(std::span<const std::int64_t> dimensions) {
+  return std::ranges::none_of(dimensions, is_symbol);
+}
 
 std::int64_t product(std::span<const std::int64_t> dimensions) {
-  return std::accumulate(dimensions.begin(), dimensions.end(), std::int64_t{1}, std::multiplies{});
+  std::int64_t result = 1;
+  for (const std::int64_t size : dimensions) {
+    if (is_symbol(size)) throw std::logic_error("an open dimension was taken for a number");
+    result *= size;
+  }
+  return result;
 }
 
 Integers range(std::int64_t first, std::int64_t last) {
   Integers result(std::max<std::int64_t>(last - first, 0));
   std::iota(result.begin(), result.end(), first);
-  return result;
-}
-
-std::optional<Shape> broadcast(const Shape& a, const Shape& b) {
-  const Shape& shorter = a.size() < b.size() ? a : b;
-  Shape result = a.size() < b.size() ? b : a;
-  for (std::size_t i = 0; i < shorter.size(); ++i) {
-    std::int64_t& size = result[result.size() - shorter.size() + i];
-    if (size == 1) size = shorter[i];
-    if (shorter[i] != 1 && shorter[i] != size) return std::nullopt;
-  }
   return result;
 }
 
@@ -47,19 +64,13 @@ AxisView around(const Shape& shape, std::int64_t axis, std::int64_t axis_count) 
           product(all.subspan(axis + axis_count))};
 }
 
-void Descriptor::validate(std::string_view subject) const {
-  require(shape.size() <= kMaxRank, subject, " has rank ", shape.size(), "; the limit is ",
-          kMaxRank);
-  std::int64_t count = 1;
-  for (const std::int64_t size : shape) {
-    require(size >= 1 && size <= kMaxDimension, subject, " has shape ", shape,
-            "; each dimension must be from 1 to ", kMaxDimension);
-    count *= size;
-    require(count <= kMaxDimension, subject, " has shape ", shape, "; the limit is ", kMaxDimension,
-            " elements");
-  }
-  require(bytes() <= kMaxTensorBytes, subject, " is ", *this, ", ", bytes(),
-          " bytes; the limit is ", kMaxTensorBytes);
+bool Descriptor::is_single() const { return std::ranges::count(shape, 1) == rank(); }
+bool Descriptor::is_empty() const { return std::ranges::count(shape, 0) > 0; }
+
+void Descriptor::validate(std::string_view subject) const { validate_from(1, *this, subject); }
+
+void Descriptor::validate_operand(std::string_view subject) const {
+  validate_from(is_empty() ? 0 : 1, *this, subject);
 }
 
 std::ostream& operator<<(std::ostream& stream, DataType type) { return stream << name_of(type); }

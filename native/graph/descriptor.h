@@ -17,7 +17,14 @@ inline constexpr std::int64_t kMaxDimension = 0x7FFF'FFFF;
 inline constexpr std::size_t kMaxTensorBytes = 0xFFFF'FFFF;
 
 using Integers = std::vector<std::int64_t>;
+// A negative element stands for a size that each call settles: a symbol in its graph's Symbols.
+// Equal elements are equal sizes, and unequal ones may be. Kernels see numbers only.
 using Shape = std::vector<std::int64_t>;
+
+constexpr bool is_symbol(std::int64_t dimension) { return dimension < 0; }
+constexpr std::size_t symbol_index(std::int64_t dimension) { return ~dimension; }
+// Whether all are numbers.
+bool is_fixed(std::span<const std::int64_t> dimensions);
 
 constexpr std::string_view name_of(DataType type) {
   return kDataTypeNames.at(static_cast<std::size_t>(type));
@@ -36,10 +43,10 @@ constexpr DataType unpacked(DataType type) {
   return type == DataType::Int4 ? DataType::Int8 : DataType::Uint8;
 }
 
+// Throws for a symbol, and so do elements() and bytes().
 std::int64_t product(std::span<const std::int64_t> dimensions);
 // first, first + 1, ... up to but without last.
 Integers range(std::int64_t first, std::int64_t last);
-std::optional<Shape> broadcast(const Shape& a, const Shape& b);
 Shape permuted(const Shape& shape, const Integers& permutation);
 Integers inverse(const Integers& permutation);
 
@@ -60,8 +67,16 @@ struct Descriptor {
   std::size_t bytes() const {
     return (static_cast<std::size_t>(elements()) * bits_of(type) + 7) / 8;
   }
+  // Each is true only if it is so at any sizes.
+  bool is_single() const;
+  bool is_empty() const;
+  // Whether it has the same elements, and at least one, in every call.
+  bool is_ordinary() const { return is_fixed(shape) && !is_empty(); }
+
   // Throws a TypeError about `subject` unless a tensor like this can exist.
   void validate(std::string_view subject) const;
+  // Likewise for an operand, which may be empty.
+  void validate_operand(std::string_view subject) const;
 
   bool operator==(const Descriptor&) const = default;
 };

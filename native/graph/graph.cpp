@@ -1,6 +1,12 @@
 #include "graph/graph.h"
 
+#include "base/error.h"
+
 namespace webnn {
+
+std::string call_name(std::string_view method, std::string_view label) {
+  return label.empty() ? printable(method) : text(method, " [", printable(label), "]");
+}
 
 std::vector<Descriptor> Graph::results_of(const Node& node) const {
   std::vector<Descriptor> results;
@@ -26,7 +32,7 @@ SharedConstant Graph::constant_behind(Operand operand) const {
 
 std::optional<double> Graph::scalar(Operand operand) const {
   const Descriptor& descriptor = (*this)[operand];
-  if (!is_float(descriptor.type) || descriptor.elements() != 1) return std::nullopt;
+  if (!is_float(descriptor.type) || !descriptor.is_single()) return std::nullopt;
   const SharedConstant constant = constant_behind(operand);
   if (!constant) return std::nullopt;
   const SharedBuffer bytes = constant->bytes();

@@ -13,6 +13,8 @@
 
 namespace webnn {
 
+class Symbols;
+
 // An index into Graph::values.
 struct Operand {
   std::uint32_t index = 0;
@@ -23,12 +25,23 @@ struct Operand {
 using Attribute = std::variant<std::monostate, bool, std::int64_t, double, Number, Integers,
                                std::vector<double>, Operand, std::vector<Operand>>;
 
+// Where a size that was given by name comes from.
+struct Measure {
+  Operand operand;
+  std::uint32_t axis = 0;
+  // Its place in the node: an attribute, and a position if that is a list.
+  std::uint32_t attribute = 0;
+  std::uint32_t position = 0;
+};
+
 struct Node {
   Op op = Op::Input;
   // One for each of the operator's parameters, in the table's order.
   std::vector<Attribute> attributes{};
   std::string label{};
   SharedConstant constant{};
+  // Only in a user's graph.
+  std::vector<Measure> measures{};
   // The node of the user's graph that this one stands for.
   std::uint32_t origin = 0;
   std::uint32_t first_output = 0;
@@ -37,7 +50,7 @@ struct Node {
   Operand output(std::uint32_t position = 0) const { return {first_output + position}; }
 };
 
-// Calls `function` with each operand that the node reads, in order.
+// Calls `function` with each operand that the node reads or measures, in order.
 template <class AnyNode, class Function>
 void for_each_source(AnyNode& node, const Function& function) {
   for (auto& attribute : node.attributes) {
@@ -46,6 +59,7 @@ void for_each_source(AnyNode& node, const Function& function) {
       for (auto& operand : *operands) function(operand);
     }
   }
+  for (auto& measure : node.measures) function(measure.operand);
 }
 
 // Nodes stand after their sources, so every walk is a loop. Ports are known by position only.
@@ -59,6 +73,8 @@ struct Graph {
   std::vector<Value> values;
   std::vector<Operand> inputs;
   std::vector<Operand> outputs;
+  // Null unless an input has a named dimension. Copies of the graph share it.
+  std::shared_ptr<Symbols> symbols;
 
   const Descriptor& operator[](Operand operand) const { return values[operand.index].descriptor; }
   const Node& producer(Operand operand) const { return nodes[values[operand.index].node]; }
@@ -73,6 +89,9 @@ struct Graph {
   // How many times each value is read; being an output counts as once.
   std::vector<std::uint32_t> use_counts() const;
 };
+
+// `conv2d` or `conv2d [label]`: how messages name a call.
+std::string call_name(std::string_view method, std::string_view label);
 
 // Whether the operator's result is its input's bytes.
 constexpr bool is_view(Op op) { return op == Op::Reshape || op == Op::Identity; }

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "graph/shorthands.h"
+#include "graph/symbols.h"
+
 namespace webnn {
 namespace {
 
-void require_within(const Descriptor& found, std::string_view name, const TensorLimits& limits) {
+void require_within(const Graph& graph, const Descriptor& found, std::string_view name,
+                    const TensorLimits& limits) {
   if (std::ranges::find(limits.types, found.type) == limits.types.end()) {
     std::string allowed;
     for (const DataType type : limits.types) allowed += text(allowed.empty() ? "" : ", ", type);
@@ -16,7 +20,7 @@ void require_within(const Descriptor& found, std::string_view name, const Tensor
   if (found.rank() < limits.min_rank || found.rank() > limits.max_rank) {
     fail(ErrorKind::Type, "the rank of ", name, " must be ", limits.min_rank,
          limits.max_rank > limits.min_rank ? text(" to ", limits.max_rank) : "", "; found ",
-         found.rank(), " (shape ", found.shape, ")");
+         found.rank(), " (shape ", Sizes::of(found.shape, graph.symbols.get()), ")");
   }
 }
 
@@ -26,7 +30,7 @@ void require_table_limits(const Graph& graph, const Node& node) {
     const Parameter& parameter = parameters[i];
     if (const auto* operands = std::get_if<std::vector<Operand>>(&node.attributes[i])) {
       for (const Operand item : *operands)
-        require_within(graph[item], parameter.name, parameter.limits);
+        require_within(graph, graph[item], parameter.name, parameter.limits);
     }
     const auto* operand = std::get_if<Operand>(&node.attributes[i]);
     if (operand == nullptr) continue;
@@ -36,29 +40,58 @@ void require_table_limits(const Graph& graph, const Node& node) {
               expected, ", like that of ", parameters[*peer].name, "; found ",
               graph[*operand].type);
     }
-    require_within(graph[*operand], parameter.name, parameter.limits);
+    require_within(graph, graph[*operand], parameter.name, parameter.limits);
   }
 }
 
-}  // namespace
-
-Results infer(const Graph& graph, const Node& node) {
-  require_table_limits(graph, node);
+Results results_of(const Graph& graph, const Node& node) {
   Results results = ops::visit({graph, node}, [](const auto& op) { return infer(op); });
   const auto& outputs = operator_of(node.op).signature.outputs;
   for (std::size_t i = 0; i < results.size(); ++i) {
-    results[i].validate("the result");
-    require_within(results[i], "the result", outputs[std::min(i, outputs.size() - 1)].limits);
+    require_possible(results[i], "the result", graph.symbols.get());
+    require_within(graph, results[i], "the result",
+                   outputs[std::min(i, outputs.size() - 1)].limits);
   }
   return results;
 }
 
-void require_shape(const Argument& argument, const Shape& expected) {
-  require(argument.shape == expected, "the shape of ", argument.name, " must be ", expected,
-          "; found ", argument.shape);
+}  // namespace
+
+void require_possible(const Descriptor& descriptor, std::string_view subject, Symbols* symbols) {
+  if (is_fixed(descriptor.shape)) return descriptor.validate_operand(subject);
+  Descriptor smallest = descriptor;
+  std::ranges::replace_if(smallest.shape, is_symbol, 1);
+  try {
+    smallest.validate_operand(subject);
+  } catch (const Error& error) {
+    fail(ErrorKind::Type, "no sizes suit ", text_of(descriptor, symbols), ": at 1, ", error.what());
+  }
 }
 
-void require_shape(const std::optional<Argument>& argument, const Shape& expected) {
+Results infer(const Graph& graph, const Node& node) {
+  require_table_limits(graph, node);
+  return results_of(graph, node);
+}
+
+Results admit(const Graph& graph, const Node& node, ShapeValues& values) {
+  Symbols* symbols = graph.symbols.get();
+  if (symbols != nullptr) symbols->drop_demands();
+  require_table_limits(graph, node);
+  Results results = is_shorthand(node.op) ? results_of(graph, spelled_out(graph, node, values))
+                                          : results_of(graph, node);
+  if (symbols == nullptr) return results;
+  symbols->keep_demands();
+  for (const Descriptor& result : results) symbols->admit(result);
+  return results;
+}
+
+void require_shape(const Argument& argument, const Sizes& expected) {
+  const Sizes found = argument.sizes();
+  require(found == expected, "the shape of ", argument.name, " must be ", expected, "; found ",
+          found);
+}
+
+void require_shape(const std::optional<Argument>& argument, const Sizes& expected) {
   if (argument) require_shape(*argument, expected);
 }
 
@@ -86,10 +119,10 @@ void require_positive(std::string_view name, const Integers& list, std::size_t l
 }
 
 Shape require_broadcast(const Argument& a, const Argument& b) {
-  const auto shape = broadcast(a.shape, b.shape);
-  if (shape) return *shape;
+  if (a.shape == b.shape) return a.shape;
+  if (const auto sizes = broadcast(a.sizes(), b.sizes())) return sizes->shape();
   fail(ErrorKind::Type, "the shapes of ", a.name, " and ", b.name,
-       " must broadcast together; found ", a.shape, " and ", b.shape);
+       " must broadcast together; found ", a.sizes(), " and ", b.sizes());
 }
 
 }  // namespace webnn

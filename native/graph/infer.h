@@ -2,17 +2,22 @@
 
 #include "base/error.h"
 #include "graph/operators.gen.h"
+#include "graph/shape_values.h"
 
 namespace webnn {
 
 using Results = std::vector<Descriptor>;
 
 // Validates a node against the table and its operator's rules, and returns what it yields. Throws
-// a TypeError.
+// a TypeError if no sizes could make it valid. For a node that a pass makes.
 Results infer(const Graph& graph, const Node& node);
+// Likewise for a user's, which may be a shorthand. The rules that it leaves open become conditions
+// of the graph.
+Results admit(const Graph& graph, const Node& node, ShapeValues& values);
 
 // One for each signature. The table's types and ranks have been checked already.
 Results infer(const ops::Arithmetic& op);
+Results infer(const ops::Modulus& op);
 Results infer(const ops::Comparison& op);
 Results infer(const ops::Logical& op);
 Results infer(const ops::LogicalNot& op);
@@ -33,6 +38,8 @@ Results infer(const ops::Slice& op);
 Results infer(const ops::Pad& op);
 Results infer(const ops::Reverse& op);
 Results infer(const ops::Tile& op);
+Results infer(const ops::Dimensions& op);
+Results infer(const ops::Progression& op);
 
 Results infer(const ops::Gather& op);
 Results infer(const ops::GatherElements& op);
@@ -76,12 +83,14 @@ Results infer(const Unary& op) {
 }
 
 // Rules that operators share.
-void require_shape(const Argument& argument, const Shape& expected);
-void require_shape(const std::optional<Argument>& argument, const Shape& expected);
+void require_shape(const Argument& argument, const Sizes& expected);
+void require_shape(const std::optional<Argument>& argument, const Sizes& expected);
 void require_axis(std::int64_t axis, const Argument& input);
 void require_distinct_axes(std::string_view name, const Integers& axes, const Argument& input);
 void require_length(std::string_view name, std::size_t found, std::size_t expected);
 void require_positive(std::string_view name, const Integers& list, std::size_t length);
+// Some sizes must keep it within the limits.
+void require_possible(const Descriptor& descriptor, std::string_view subject, Symbols* symbols);
 Shape require_broadcast(const Argument& a, const Argument& b);
 
 }  // namespace webnn

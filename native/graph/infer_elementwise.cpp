@@ -6,17 +6,19 @@ namespace {
 void require_blocks(const Argument& input, const Argument& scale, const Argument& zero_point) {
   require(scale.rank() == input.rank(), "the rank of scale must be ", input.rank(),
           ", like that of input; found ", scale.rank());
-  require_shape(zero_point, scale.shape);
+  const Sizes sizes = input.sizes();
+  const Sizes blocks = scale.sizes();
+  require_shape(zero_point, blocks);
   for (std::int64_t axis = 0; axis < input.rank(); ++axis) {
-    require(input.shape[axis] % scale.shape[axis] == 0,
-            "each dimension of scale must divide that of input; found ", scale.shape, " and ",
-            input.shape);
+    require(divides(blocks[axis], sizes[axis]),
+            "each dimension of scale must divide that of input; found ", blocks, " and ", sizes);
   }
 }
 
 }  // namespace
 
 Results infer(const ops::Arithmetic& op) { return {{op.a.type, require_broadcast(op.a, op.b)}}; }
+Results infer(const ops::Modulus& op) { return {{op.a.type, require_broadcast(op.a, op.b)}}; }
 
 Results infer(const ops::Comparison& op) {
   return {{DataType::Uint8, require_broadcast(op.a, op.b)}};

@@ -13,42 +13,57 @@ void require_window_options(const Windowed& op) {
   require_positive("dilations", op.dilations, 2);
 }
 
-std::int64_t checked_span(std::int64_t window, std::int64_t dilation) {
-  require(window <= kMaxDimension && dilated(window, dilation) <= kMaxDimension,
-          "a dilated window must span at most ", kMaxDimension, " elements; found size ", window,
-          " with dilation ", dilation);
-  return dilated(window, dilation);
+Size span_of(const Size& window, std::int64_t dilation) {
+  // A greater dilation is as wrong, and might overflow.
+  const Size span = dilated(window, std::min(dilation, kMaxDimension));
+  require(span <= kMaxDimension, "a dilated window must span at most ", kMaxDimension,
+          " elements; found size ", window, " with dilation ", dilation);
+  return span;
 }
 
-// How many windows fit along each spatial axis.
+// How many windows fit along each spatial axis, or something less than 1 if none does.
 template <class Windowed>
-Integers window_counts(const Windowed& op, const Shape& image, const Integers& window,
-                       RoundingType rounding) {
-  Integers counts;
+Sizes window_counts(const Windowed& op, const Sizes& image, const Sizes& window,
+                    RoundingType rounding) {
+  Sizes counts;
   for (std::size_t i = 0; i < 2; ++i) {
-    const std::int64_t padded = image[2 + i] + op.padding[2 * i] + op.padding[2 * i + 1];
-    const std::int64_t span = checked_span(window[i], op.dilations[i]);
-    const std::int64_t room =
-        padded - span + (rounding == RoundingType::Ceil ? op.strides[i] - 1 : 0);
-    counts.push_back(room < 0 ? 0 : room / op.strides[i] + 1);
+    const Size padded = image[2 + i] + (op.padding[2 * i] + op.padding[2 * i + 1]);
+    const Size room = padded - span_of(window[i], op.dilations[i]) +
+                      (rounding == RoundingType::Ceil ? op.strides[i] - 1 : 0);
+    const Size count = floor_quotient(room, op.strides[i]) + 1;
+    counts.push_back(count.is_number() ? greatest(count, 0) : count);
   }
   return counts;
 }
 
-Results image_result(const Argument& input, InputOperandLayout layout, std::int64_t channels,
-                     const Integers& sizes) {
+Sizes image_of(const Argument& input, InputOperandLayout layout) {
+  Sizes image = permuted(input.sizes(), to_nchw(layout));
+  require(image[2] >= 1 && image[3] >= 1, "input must be at least 1 by 1; found shape ",
+          input.sizes());
+  return image;
+}
+
+Sizes filter_of(const Argument& filter, const Integers& order) {
+  const Sizes sizes = filter.sizes();
+  for (const Size& size : sizes)
+    require(size >= 1, "filter must not be empty; found shape ", sizes);
+  return permuted(sizes, order);
+}
+
+Results image_result(const Argument& input, InputOperandLayout layout, const Size& channels,
+                     const Sizes& sizes) {
   require(sizes[0] >= 1 && sizes[1] >= 1, "the result must be at least 1 by 1; found ", sizes,
-          " from input ", input.shape, " with this window and padding");
-  const Shape nchw{input.shape[0], channels, sizes[0], sizes[1]};
-  return {{input.type, permuted(nchw, inverse(to_nchw(layout)))}};
+          " from input ", input.sizes(), " with this window and padding");
+  const Sizes nchw{input.size(0), channels, sizes[0], sizes[1]};
+  return {{input.type, permuted(nchw.shape(), inverse(to_nchw(layout)))}};
 }
 
-void require_groups(std::int64_t groups, std::string_view what, std::int64_t channels) {
-  require(groups > 0 && channels % groups == 0, "groups must divide the ", channels, " ", what,
-          " channels; found ", groups);
+void require_groups(std::int64_t groups, std::string_view what, const Size& channels) {
+  require(Claim(groups > 0) && divides(groups, channels), "groups must divide the ", channels, " ",
+          what, " channels; found ", groups);
 }
 
-void require_filter_channels(std::int64_t found, std::int64_t expected) {
+void require_filter_channels(const Size& found, const Size& expected) {
   require(found == expected, "the input channels of filter must number ", expected, "; found ",
           found);
 }
@@ -56,28 +71,39 @@ void require_filter_channels(std::int64_t found, std::int64_t expected) {
 template <class Pool>
 Results infer_pool(const Pool& op) {
   require_window_options(op);
-  const Shape image = permuted(op.input.shape, to_nchw(op.layout));
-  const Integers window = window_of(op);
-  require_positive("windowDimensions", window, 2);
-  if (op.output_sizes) {
-    const Integers floor = window_counts(op, image, window, RoundingType::Floor);
-    const Integers ceil = window_counts(op, image, window, RoundingType::Ceil);
-    require(op.output_sizes == floor || op.output_sizes == ceil, "outputSizes must be ", floor,
-            " or ", ceil, "; found ", *op.output_sizes);
+  const Sizes image = image_of(op.input, op.layout);
+  if (op.window_dimensions) require_positive("windowDimensions", *op.window_dimensions, 2);
+  const Sizes window = Sizes::of(window_of(op), op.input.symbols);
+  if (!op.output_sizes) {
+    return image_result(op.input, op.layout, image[1],
+                        window_counts(op, image, window, op.output_shape_rounding));
   }
-  return image_result(
-      op.input, op.layout, image[1],
-      op.output_sizes.value_or(window_counts(op, image, window, op.output_shape_rounding)));
+  const Sizes sizes = Sizes::of(*op.output_sizes, nullptr);
+  const Sizes floor = window_counts(op, image, window, RoundingType::Floor);
+  const Sizes ceil = window_counts(op, image, window, RoundingType::Ceil);
+  require(sizes == floor || sizes == ceil, "outputSizes must be ", floor, " or ", ceil, "; found ",
+          sizes);
+  return image_result(op.input, op.layout, image[1], sizes);
+}
+
+// floor(size * scale), exactly: a float32 is a whole number over a power of two.
+Size scaled_size(const Size& size, double scale) {
+  constexpr int kDigits = 24;
+  if (scale < 0x1p-31) return 0;
+  if (scale > kMaxDimension) return size * (kMaxDimension + 1);
+  const int shift = std::max(kDigits - 1 - std::ilogb(scale), 0);
+  return floor_quotient(size * static_cast<std::int64_t>(std::ldexp(scale, shift)),
+                        std::int64_t{1} << shift);
 }
 
 }  // namespace
 
 Results infer(const ops::Conv2d& op) {
   require_window_options(op);
-  const Shape image = permuted(op.input.shape, to_nchw(op.input_layout));
-  const Shape filter = permuted(op.filter.shape, to_oihw(op.filter_layout));
+  const Sizes image = image_of(op.input, op.input_layout);
+  const Sizes filter = filter_of(op.filter, to_oihw(op.filter_layout));
   require_groups(op.groups, "input", image[1]);
-  require_filter_channels(filter[1], image[1] / op.groups);
+  require_filter_channels(filter[1], floor_quotient(image[1], op.groups));
   require_groups(op.groups, "output", filter[0]);
   require_shape(op.bias, {filter[0]});
   return image_result(op.input, op.input_layout, filter[0],
@@ -88,18 +114,20 @@ Results infer(const ops::ConvTranspose2d& op) {
   require_window_options(op);
   require_length("outputPadding", op.output_padding.size(), 2);
   if (op.output_sizes) require_length("outputSizes", op.output_sizes->size(), 2);
-  const Shape image = permuted(op.input.shape, to_nchw(op.input_layout));
-  const Shape filter = permuted(op.filter.shape, to_iohw(op.filter_layout));
+  const Sizes image = image_of(op.input, op.input_layout);
+  const Sizes filter = filter_of(op.filter, to_iohw(op.filter_layout));
   require(op.groups > 0, "groups must be at least 1; found 0");
   require_filter_channels(filter[0], image[1]);
+  // The standard accepts a number of channels that has no meaning, and lowering refuses it.
+  if (!filter[0].is_number()) require_groups(op.groups, "input", filter[0]);
   require_shape(op.bias, {filter[1] * op.groups});
-  Integers sizes;
+  Sizes sizes;
   for (std::size_t i = 0; i < 2; ++i) {
     const std::int64_t stride = op.strides[i];
-    const std::int64_t least = (image[2 + i] - 1) * stride - op.padding[2 * i] -
-                               op.padding[2 * i + 1] + checked_span(filter[2 + i], op.dilations[i]);
+    const Size least = (image[2 + i] - 1) * stride - (op.padding[2 * i] + op.padding[2 * i + 1]) +
+                       span_of(filter[2 + i], op.dilations[i]);
     if (op.output_sizes) {
-      sizes.push_back((*op.output_sizes)[i]);
+      sizes.emplace_back((*op.output_sizes)[i]);
       require(sizes[i] >= least && sizes[i] - stride < least, "outputSizes[", i,
               "] must be at least ", least, " and exceed it by less than the stride, ", stride,
               "; found ", sizes[i]);
@@ -118,21 +146,20 @@ Results infer(const ops::MaxPool2d& op) { return infer_pool(op); }
 Results infer(const ops::Resample2d& op) {
   require_length("axes", op.axes.size(), 2);
   require_distinct_axes("axes", op.axes, op.input);
-  Descriptor result = op.input;
-  if (op.sizes) {
-    require_positive("sizes", *op.sizes, 2);
-    for (std::size_t i = 0; i < 2; ++i) result.shape[op.axes[i]] = (*op.sizes)[i];
-    return {result};
-  }
-  require_length("scales", op.scales.size(), 2);
+  require_length(op.sizes ? "sizes" : "scales", op.sizes ? op.sizes->size() : op.scales.size(), 2);
+  Sizes result = op.input.sizes();
   for (std::size_t i = 0; i < 2; ++i) {
-    std::int64_t& size = result.shape[op.axes[i]];
-    const double scaled = std::floor(static_cast<double>(size) * op.scales[i]);
-    require(scaled >= 1 && scaled <= kMaxDimension, "scales must bring each size to between 1 and ",
-            kMaxDimension, "; found ", op.scales[i], " for size ", size);
-    size = static_cast<std::int64_t>(scaled);
+    Size& size = result[op.axes[i]];
+    require(size >= 1, "input must not be empty along axes; found shape ", op.input.sizes());
+    const Size resized = op.sizes ? (*op.sizes)[i] : scaled_size(size, op.scales[i]);
+    if (!op.sizes) {
+      require(resized >= 1 && resized <= kMaxDimension,
+              "scales must bring each size to between 1 and ", kMaxDimension, "; found ",
+              op.scales[i], " for size ", size);
+    }
+    size = resized;
   }
-  return {result};
+  return {{op.input.type, result.shape()}};
 }
 
 }  // namespace webnn

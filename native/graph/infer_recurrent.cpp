@@ -7,19 +7,20 @@ namespace {
 constexpr std::int64_t kGruGates = 3;
 constexpr std::int64_t kLstmGates = 4;
 
-Shape stacked(Shape directions, const Shape& shape) {
+Sizes stacked(Sizes directions, const Sizes& shape) {
   directions.insert(directions.end(), shape.begin(), shape.end());
   return directions;
 }
 
-// Checks what all four operators take, and returns a state's descriptor. `directions` is empty for
+// Checks what all four operators take, and returns a state's shape. `directions` is empty for
 // a cell.
 template <class Recurrent>
-Descriptor require_weights(const Recurrent& op, std::int64_t gates, const Shape& directions) {
+Sizes require_weights(const Recurrent& op, std::int64_t gates, const Sizes& directions) {
+  const Sizes input = op.input.sizes();
   const std::int64_t rows = gates * op.hidden_size;
   require(2 * rows <= kMaxDimension, "hiddenSize must be at most ", kMaxDimension / 2 / gates,
           "; found ", op.hidden_size);
-  require_shape(op.weight, stacked(directions, {rows, op.input.shape.back()}));
+  require_shape(op.weight, stacked(directions, {rows, input.back()}));
   require_shape(op.recurrent_weight, stacked(directions, {rows, op.hidden_size}));
   require_shape(op.bias, stacked(directions, {rows}));
   require_shape(op.recurrent_bias, stacked(directions, {rows}));
@@ -27,17 +28,20 @@ Descriptor require_weights(const Recurrent& op, std::int64_t gates, const Shape&
     require_shape(op.peephole_weight, stacked(directions, {3 * op.hidden_size}));
   }
   require_length("activations", op.activations.size(), gates - 1);
-  return {op.input.type, stacked(directions, {op.input.shape.end()[-2], op.hidden_size})};
+  require(op.hidden_size > 0, "hiddenSize must be at least 1; found 0");
+  return stacked(directions, {input.end()[-2], op.hidden_size});
 }
 
 template <class Sequence>
 Results infer_sequence(const Sequence& op, std::int64_t gates, std::size_t state_count) {
-  require(op.steps == op.input.shape[0], "steps must be ", op.input.shape[0],
-          ", the first dimension of input; found ", op.steps);
-  const Descriptor state = require_weights(op, gates, {direction_count(op.direction)});
-  require_shape(op.initial_hidden_state, state.shape);
-  Results results(state_count, state);
-  if (op.return_sequence) results.push_back({state.type, stacked({op.steps}, state.shape)});
+  const Size steps = op.input.size(0);
+  require(op.steps == steps, "steps must be ", steps, ", the first dimension of input; found ",
+          op.steps);
+  require(steps >= 1, "steps must be at least 1; found 0");
+  const Sizes state = require_weights(op, gates, {direction_count(op.direction)});
+  require_shape(op.initial_hidden_state, state);
+  Results results(state_count, {op.input.type, state.shape()});
+  if (op.return_sequence) results.push_back({op.input.type, stacked({steps}, state).shape()});
   return results;
 }
 
@@ -46,22 +50,22 @@ Results infer_sequence(const Sequence& op, std::int64_t gates, std::size_t state
 Results infer(const ops::Gru& op) { return infer_sequence(op, kGruGates, 1); }
 
 Results infer(const ops::GruCell& op) {
-  const Descriptor state = require_weights(op, kGruGates, {});
-  require_shape(op.hidden_state, state.shape);
-  return {state};
+  const Sizes state = require_weights(op, kGruGates, {});
+  require_shape(op.hidden_state, state);
+  return {{op.input.type, state.shape()}};
 }
 
 Results infer(const ops::Lstm& op) {
   Results results = infer_sequence(op, kLstmGates, 2);
-  require_shape(op.initial_cell_state, results.front().shape);
+  require_shape(op.initial_cell_state, Sizes::of(results.front().shape, op.input.symbols));
   return results;
 }
 
 Results infer(const ops::LstmCell& op) {
-  const Descriptor state = require_weights(op, kLstmGates, {});
-  require_shape(op.hidden_state, state.shape);
-  require_shape(op.cell_state, state.shape);
-  return {state, state};
+  const Sizes state = require_weights(op, kLstmGates, {});
+  require_shape(op.hidden_state, state);
+  require_shape(op.cell_state, state);
+  return {{op.input.type, state.shape()}, {op.input.type, state.shape()}};
 }
 
 }  // namespace webnn

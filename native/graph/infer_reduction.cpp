@@ -26,7 +26,7 @@ Results infer_reduction(const Reduction& op) {
 
 template <class Normalization>
 Results infer_normalization(const Normalization& op, const Integers& parameter_axes) {
-  const Shape expected = permuted(op.input.shape, parameter_axes);
+  const Sizes expected = permuted(op.input.sizes(), parameter_axes);
   require_shape(op.scale, expected);
   require_shape(op.bias, expected);
   return {op.input};
@@ -40,6 +40,7 @@ Results infer(const ops::ExtremeReduction& op) { return infer_reduction(op); }
 
 Results infer(const ops::ArgMinMax& op) {
   require_axis(op.axis, op.input);
+  require(op.input.size(op.axis) >= 1, "axis ", op.axis, " of input must not be empty");
   return {{op.output_data_type, reduced_shape(op.input, {op.axis}, op.keep_dimensions)}};
 }
 
@@ -55,8 +56,8 @@ Results infer(const ops::Softmax& op) {
 
 Results infer(const ops::BatchNormalization& op) {
   require_axis(op.axis, op.input);
-  require_shape(op.mean, {op.input.shape[op.axis]});
-  require_shape(op.variance, {op.input.shape[op.axis]});
+  require_shape(op.mean, {op.input.size(op.axis)});
+  require_shape(op.variance, {op.input.size(op.axis)});
   return infer_normalization(op, {op.axis});
 }
 

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "graph/schema.h"
+#include "graph/size.h"
 
 namespace webnn {
 
@@ -11,9 +12,13 @@ namespace webnn {
 struct Argument : Descriptor {
   Operand operand;
   std::string_view name;
+  Symbols* symbols = nullptr;
+
+  Size size(std::int64_t axis) const { return Size::of(shape[axis], symbols); }
+  Sizes sizes() const { return Sizes::of(shape, symbols); }
 };
 
-using IntegerOrIntegers = std::variant<std::int64_t, Integers>;
+using CountOrSizes = std::variant<std::int64_t, Sizes>;
 
 // Hands out a node's attributes in order, as the types of its operator's struct.
 class NodeReader {
@@ -33,8 +38,10 @@ class NodeReader {
  private:
   const Attribute& attribute() const { return node_->attributes[position_]; }
   Argument argument(Operand operand) const {
-    return {(*graph_)[operand], operand, operator_of(op()).signature.parameters[position_].name};
+    return {(*graph_)[operand], operand, operator_of(op()).signature.parameters[position_].name,
+            symbols()};
   }
+  Symbols* symbols() const { return graph_->symbols.get(); }
 
   template <class Field>
   void read(Field& field) const {
@@ -60,9 +67,11 @@ class NodeReader {
       field.push_back(argument(operand));
     }
   }
-  void read(IntegerOrIntegers& field) const {
-    if (const auto* list = std::get_if<Integers>(&attribute())) {
-      field = *list;
+  void read(Size& field) const { field = Size::of(std::get<std::int64_t>(attribute()), symbols()); }
+  void read(Sizes& field) const { field = Sizes::of(std::get<Integers>(attribute()), symbols()); }
+  void read(CountOrSizes& field) const {
+    if (std::holds_alternative<Integers>(attribute())) {
+      read(field.emplace<Sizes>());
     } else {
       field = std::get<std::int64_t>(attribute());
     }

@@ -185,7 +185,7 @@ struct Identity {
 struct Reshape {
   Op op;
   Argument input;
-  Integers new_shape;
+  Sizes new_shape;
 
   static Reshape read(NodeReader node) {
     return {node.op(), node.next<decltype(input)>(), node.next<decltype(new_shape)>()};
@@ -195,7 +195,7 @@ struct Reshape {
 struct Expand {
   Op op;
   Argument input;
-  Integers new_shape;
+  Sizes new_shape;
 
   static Expand read(NodeReader node) {
     return {node.op(), node.next<decltype(input)>(), node.next<decltype(new_shape)>()};
@@ -225,7 +225,7 @@ struct Concat {
 struct Split {
   Op op;
   Argument input;
-  IntegerOrIntegers splits;
+  CountOrSizes splits;
   std::int64_t axis;
 
   static Split read(NodeReader node) {
@@ -237,8 +237,8 @@ struct Split {
 struct Slice {
   Op op;
   Argument input;
-  Integers starts;
-  Integers sizes;
+  Sizes starts;
+  Sizes sizes;
   std::optional<Integers> strides;
 
   static Slice read(NodeReader node) {
@@ -250,8 +250,8 @@ struct Slice {
 struct Pad {
   Op op;
   Argument input;
-  Integers beginning_padding;
-  Integers ending_padding;
+  Sizes beginning_padding;
+  Sizes ending_padding;
   PaddingMode mode;
   Number value;
 
@@ -278,7 +278,7 @@ struct Reverse {
 struct Tile {
   Op op;
   Argument input;
-  Integers repetitions;
+  Sizes repetitions;
 
   static Tile read(NodeReader node) {
     return {node.op(), node.next<decltype(input)>(), node.next<decltype(repetitions)>()};
@@ -627,7 +627,7 @@ struct Resample2d {
   Argument input;
   InterpolationMode mode;
   std::vector<double> scales;
-  std::optional<Integers> sizes;
+  std::optional<Sizes> sizes;
   Integers axes;
 
   static Resample2d read(NodeReader node) {
@@ -645,7 +645,7 @@ struct Gru {
   Argument input;
   Argument weight;
   Argument recurrent_weight;
-  std::int64_t steps;
+  Size steps;
   std::int64_t hidden_size;
   std::optional<Argument> bias;
   std::optional<Argument> recurrent_bias;
@@ -707,7 +707,7 @@ struct Lstm {
   Argument input;
   Argument weight;
   Argument recurrent_weight;
-  std::int64_t steps;
+  Size steps;
   std::int64_t hidden_size;
   std::optional<Argument> bias;
   std::optional<Argument> recurrent_bias;
@@ -768,6 +768,175 @@ struct LstmCell {
   }
 };
 
+struct Modulus {
+  Op op;
+  Argument a;
+  Argument b;
+
+  static Modulus read(NodeReader node) {
+    return {node.op(), node.next<decltype(a)>(), node.next<decltype(b)>()};
+  }
+};
+
+struct ShapeOf {
+  Op op;
+  Argument input;
+
+  static ShapeOf read(NodeReader node) { return {node.op(), node.next<decltype(input)>()}; }
+};
+
+struct Range {
+  Op op;
+  Argument start;
+  Argument limit;
+  Argument delta;
+
+  static Range read(NodeReader node) {
+    return {node.op(), node.next<decltype(start)>(), node.next<decltype(limit)>(),
+            node.next<decltype(delta)>()};
+  }
+};
+
+struct Squeeze {
+  Op op;
+  Argument input;
+  std::optional<Integers> axes;
+
+  static Squeeze read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(axes)>()};
+  }
+};
+
+struct Unsqueeze {
+  Op op;
+  Argument input;
+  Integers axes;
+
+  static Unsqueeze read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(axes)>()};
+  }
+};
+
+struct ReshapeTo2d {
+  Op op;
+  Argument input;
+  std::int64_t axis;
+
+  static ReshapeTo2d read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(axis)>()};
+  }
+};
+
+struct ReshapeDynamic {
+  Op op;
+  Argument input;
+  Argument new_shape;
+
+  static ReshapeDynamic read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(new_shape)>()};
+  }
+};
+
+struct ExpandDynamic {
+  Op op;
+  Argument input;
+  Argument new_shape;
+
+  static ExpandDynamic read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(new_shape)>()};
+  }
+};
+
+struct SliceDynamic {
+  Op op;
+  Argument input;
+  Argument starts;
+  Argument sizes;
+  std::optional<Integers> strides;
+
+  static SliceDynamic read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(starts)>(),
+            node.next<decltype(sizes)>(), node.next<decltype(strides)>()};
+  }
+};
+
+struct PadDynamic {
+  Op op;
+  Argument input;
+  Argument beginning_padding;
+  Argument ending_padding;
+  PaddingMode mode;
+  Number value;
+
+  static PadDynamic read(NodeReader node) {
+    return {node.op(),
+            node.next<decltype(input)>(),
+            node.next<decltype(beginning_padding)>(),
+            node.next<decltype(ending_padding)>(),
+            node.next<decltype(mode)>(),
+            node.next<decltype(value)>()};
+  }
+};
+
+struct SplitDynamic {
+  Op op;
+  Argument input;
+  Argument splits;
+  std::int64_t axis;
+
+  static SplitDynamic read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(splits)>(),
+            node.next<decltype(axis)>()};
+  }
+};
+
+struct Resample2dDynamic {
+  Op op;
+  Argument input;
+  InterpolationMode mode;
+  std::vector<double> scales;
+  std::optional<Argument> sizes;
+  Integers axes;
+
+  static Resample2dDynamic read(NodeReader node) {
+    return {node.op(),
+            node.next<decltype(input)>(),
+            node.next<decltype(mode)>(),
+            node.next<decltype(scales)>(),
+            node.next<decltype(sizes)>(),
+            node.next<decltype(axes)>()};
+  }
+};
+
+struct TileDynamic {
+  Op op;
+  Argument input;
+  Argument repetitions;
+
+  static TileDynamic read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(repetitions)>()};
+  }
+};
+
+struct Dimensions {
+  Op op;
+  Sizes sizes;
+
+  static Dimensions read(NodeReader node) { return {node.op(), node.next<decltype(sizes)>()}; }
+};
+
+struct Progression {
+  Op op;
+  Argument start;
+  Argument delta;
+  Size count;
+
+  static Progression read(NodeReader node) {
+    return {node.op(), node.next<decltype(start)>(), node.next<decltype(delta)>(),
+            node.next<decltype(count)>()};
+  }
+};
+
 struct Silu {
   Op op;
   Argument input;
@@ -798,6 +967,7 @@ struct Attention {
 };
 
 // Calls the visitor with the node's typed arguments. A visitor that lacks one does not compile.
+// Shorthands are not visited: they are replaced first.
 template <class Visitor>
 auto visit(const NodeReader& node, const Visitor& visitor) {
   switch (node.op()) {
@@ -949,15 +1119,20 @@ auto visit(const NodeReader& node, const Visitor& visitor) {
       return visitor(Lstm::read(node));
     case Op::LstmCell:
       return visitor(LstmCell::read(node));
+    case Op::ModulusFloor:
+    case Op::ModulusTruncate:
+      return visitor(Modulus::read(node));
+    case Op::Dimensions:
+      return visitor(Dimensions::read(node));
+    case Op::Progression:
+      return visitor(Progression::read(node));
     case Op::Silu:
       return visitor(Silu::read(node));
     case Op::Attention:
       return visitor(Attention::read(node));
-    case Op::Input:
-    case Op::Constant:
-      break;
+    default:
+      throw std::logic_error("a leaf or a shorthand cannot be visited");
   }
-  throw std::logic_error("a leaf has no arguments");
 }
 
 }  // namespace webnn::ops

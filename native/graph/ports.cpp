@@ -1,6 +1,7 @@
 #include "graph/ports.h"
 
 #include "base/error.h"
+#include "graph/size.h"
 
 namespace webnn {
 
@@ -30,7 +31,13 @@ const Port& Ports::find(std::string_view name, std::size_t guess) const {
 std::string Ports::subject(const Port& port) const { return text(role_, " ", quote(port.name)); }
 
 void Ports::reject_missing(const Port& port) const {
-  fail(ErrorKind::Type, subject(port), " is missing; it must be ", port.descriptor);
+  fail(ErrorKind::Type, subject(port), " is missing; it must be ",
+       text_of(port.descriptor, symbols()));
+}
+
+void Ports::reject(const Port& port, std::string_view found) const {
+  fail(ErrorKind::Type, subject(port), " must be ", text_of(port.descriptor, symbols()), "; found ",
+       found);
 }
 
 void reject_type(std::string_view subject, const Descriptor& expected,

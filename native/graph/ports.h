@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -9,6 +10,8 @@
 #include "graph/descriptor.h"
 
 namespace webnn {
+
+class Symbols;
 
 struct Port {
   std::string name;
@@ -21,7 +24,11 @@ struct Port {
 class Ports {
  public:
   // `role` is "input" or "output".
-  explicit Ports(std::string_view role) : role_(role) {}
+  explicit Ports(std::string_view role, std::shared_ptr<const Symbols> symbols = nullptr)
+      : role_(role), symbols_(std::move(symbols)) {}
+
+  // For the names in the ports' shapes. Null if the graph has no named dimension.
+  const Symbols* symbols() const { return symbols_.get(); }
 
   void add(Port port);
   const std::vector<Port>& list() const { return ports_; }
@@ -38,9 +45,11 @@ class Ports {
   // `input "x"`, for messages.
   std::string subject(const Port& port) const;
   [[noreturn]] void reject_missing(const Port& port) const;
+  [[noreturn]] void reject(const Port& port, std::string_view found) const;
 
  private:
   std::string_view role_;
+  std::shared_ptr<const Symbols> symbols_;
   std::vector<Port> ports_;
   std::unordered_map<std::string, std::size_t> index_by_name_;
   Names unneeded_;

@@ -264,7 +264,7 @@ std::span<const Operator> operators() {
                              Uint4},
                             0,
                             8}},
-                {.name = "newShape", .kind = Kind::Uints},
+                {.name = "newShape", .kind = Kind::Uints, .takes_names = true},
             },
         .outputs = {
             {.name = "output",
@@ -280,7 +280,7 @@ std::span<const Operator> operators() {
                 {.name = "input",
                  .kind = Kind::Operand,
                  .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8}},
-                {.name = "newShape", .kind = Kind::Uints},
+                {.name = "newShape", .kind = Kind::Uints, .takes_names = true},
             },
         .outputs = {
             {.name = "output",
@@ -970,7 +970,7 @@ std::span<const Operator> operators() {
                  .kind = Kind::Operand,
                  .limits = {{Float32, Float16}, 3, 3},
                  .same_type_as = 0},
-                {.name = "steps", .kind = Kind::Uint},
+                {.name = "steps", .kind = Kind::Uint, .takes_names = true},
                 {.name = "hiddenSize", .kind = Kind::Uint},
                 {.name = "bias",
                  .kind = Kind::Operand,
@@ -1083,7 +1083,7 @@ std::span<const Operator> operators() {
                  .kind = Kind::Operand,
                  .limits = {{Float32, Float16}, 3, 3},
                  .same_type_as = 0},
-                {.name = "steps", .kind = Kind::Uint},
+                {.name = "steps", .kind = Kind::Uint, .takes_names = true},
                 {.name = "hiddenSize", .kind = Kind::Uint},
                 {.name = "bias",
                  .kind = Kind::Operand,
@@ -1205,6 +1205,331 @@ std::span<const Operator> operators() {
                  .same_type_as = 0},
             },
         .returns_list = true};
+    const Signature modulus{
+        .parameters =
+            {
+                {.name = "a",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8}},
+                {.name = "b",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .proposed = true};
+    const Signature shape_of{
+        .parameters =
+            {
+                {.name = "input",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8, Int4,
+                             Uint4},
+                            0,
+                            8}},
+            },
+        .outputs =
+            {
+                {.name = "output", .kind = Kind::Operand, .limits = {{Uint32}, 1, 1}},
+            },
+        .shorthand = true,
+        .proposed = true};
+    const Signature range{.parameters =
+                              {
+                                  {.name = "start",
+                                   .kind = Kind::Operand,
+                                   .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 0, 1}},
+                                  {.name = "limit",
+                                   .kind = Kind::Operand,
+                                   .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 0, 1},
+                                   .same_type_as = 0},
+                                  {.name = "delta",
+                                   .kind = Kind::Operand,
+                                   .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 0, 1},
+                                   .same_type_as = 0},
+                              },
+                          .outputs =
+                              {
+                                  {.name = "output",
+                                   .kind = Kind::Operand,
+                                   .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 1, 1},
+                                   .same_type_as = 0},
+                              },
+                          .shorthand = true,
+                          .proposed = true};
+    const Signature squeeze{.parameters =
+                                {
+                                    {.name = "input",
+                                     .kind = Kind::Operand,
+                                     .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64,
+                                                 Int8, Uint8, Int4, Uint4},
+                                                0,
+                                                8}},
+                                    {.name = "axes", .kind = Kind::Uints, .is_option = true},
+                                },
+                            .outputs =
+                                {
+                                    {.name = "output",
+                                     .kind = Kind::Operand,
+                                     .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64,
+                                                 Int8, Uint8, Int4, Uint4},
+                                                0,
+                                                8},
+                                     .same_type_as = 0},
+                                },
+                            .shorthand = true,
+                            .proposed = true};
+    const Signature unsqueeze{.parameters =
+                                  {
+                                      {.name = "input",
+                                       .kind = Kind::Operand,
+                                       .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64,
+                                                   Int8, Uint8, Int4, Uint4},
+                                                  0,
+                                                  8}},
+                                      {.name = "axes", .kind = Kind::Uints},
+                                  },
+                              .outputs =
+                                  {
+                                      {.name = "output",
+                                       .kind = Kind::Operand,
+                                       .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64,
+                                                   Int8, Uint8, Int4, Uint4},
+                                                  0,
+                                                  8},
+                                       .same_type_as = 0},
+                                  },
+                              .shorthand = true,
+                              .proposed = true};
+    const Signature reshape_to_2d{.parameters =
+                                      {
+                                          {.name = "input",
+                                           .kind = Kind::Operand,
+                                           .limits = {{Float32, Float16, Int32, Uint32, Int64,
+                                                       Uint64, Int8, Uint8, Int4, Uint4},
+                                                      0,
+                                                      8}},
+                                          {.name = "axis",
+                                           .kind = Kind::Uint,
+                                           .is_option = true,
+                                           .fallback = std::int64_t{1}},
+                                      },
+                                  .outputs =
+                                      {
+                                          {.name = "output",
+                                           .kind = Kind::Operand,
+                                           .limits = {{Float32, Float16, Int32, Uint32, Int64,
+                                                       Uint64, Int8, Uint8, Int4, Uint4},
+                                                      2,
+                                                      2},
+                                           .same_type_as = 0},
+                                      },
+                                  .shorthand = true,
+                                  .proposed = true};
+    const Signature reshape_dynamic{.parameters =
+                                        {
+                                            {.name = "input",
+                                             .kind = Kind::Operand,
+                                             .limits = {{Float32, Float16, Int32, Uint32, Int64,
+                                                         Uint64, Int8, Uint8, Int4, Uint4},
+                                                        0,
+                                                        8}},
+                                            {.name = "newShape",
+                                             .kind = Kind::Operand,
+                                             .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                                        },
+                                    .outputs =
+                                        {
+                                            {.name = "output",
+                                             .kind = Kind::Operand,
+                                             .limits = {{Float32, Float16, Int32, Uint32, Int64,
+                                                         Uint64, Int8, Uint8, Int4, Uint4},
+                                                        0,
+                                                        8},
+                                             .same_type_as = 0},
+                                        },
+                                    .shorthand = true,
+                                    .proposed = true};
+    const Signature expand_dynamic{
+        .parameters =
+            {
+                {.name = "input",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8}},
+                {.name = "newShape",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .shorthand = true,
+        .proposed = true};
+    const Signature slice_dynamic{
+        .parameters =
+            {
+                {.name = "input",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8}},
+                {.name = "starts",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                {.name = "sizes",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                {.name = "strides", .kind = Kind::Uints, .is_option = true},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .shorthand = true,
+        .proposed = true};
+    const Signature pad_dynamic{
+        .parameters =
+            {
+                {.name = "input",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8}},
+                {.name = "beginningPadding",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                {.name = "endingPadding",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                {.name = "mode",
+                 .kind = Kind::Enum,
+                 .is_option = true,
+                 .fallback = std::int64_t{0},
+                 .choices = kPaddingModeNames},
+                {.name = "value", .kind = Kind::Number, .is_option = true, .fallback = Number{0.0}},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .shorthand = true,
+        .proposed = true};
+    const Signature split_dynamic{
+        .parameters =
+            {
+                {.name = "input",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 1, 8}},
+                {.name = "splits",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                {.name = "axis",
+                 .kind = Kind::Uint,
+                 .is_option = true,
+                 .fallback = std::int64_t{0}},
+            },
+        .outputs =
+            {
+                {.name = "outputs",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 1, 8},
+                 .same_type_as = 0},
+            },
+        .returns_list = true,
+        .shorthand = true,
+        .proposed = true};
+    const Signature resample2d_dynamic{.parameters =
+                                           {
+                                               {.name = "input",
+                                                .kind = Kind::Operand,
+                                                .limits = {{Float32, Float16, Int8, Uint8}, 4, 4}},
+                                               {.name = "mode",
+                                                .kind = Kind::Enum,
+                                                .is_option = true,
+                                                .fallback = std::int64_t{0},
+                                                .choices = kInterpolationModeNames},
+                                               {.name = "scales",
+                                                .kind = Kind::Floats,
+                                                .is_option = true,
+                                                .fallback = std::vector<double>{1.0, 1.0}},
+                                               {.name = "sizes",
+                                                .kind = Kind::Operand,
+                                                .is_option = true,
+                                                .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+                                               {.name = "axes",
+                                                .kind = Kind::Uints,
+                                                .is_option = true,
+                                                .fallback = Integers{2, 3}},
+                                           },
+                                       .outputs =
+                                           {
+                                               {.name = "output",
+                                                .kind = Kind::Operand,
+                                                .limits = {{Float32, Float16, Int8, Uint8}, 4, 4},
+                                                .same_type_as = 0},
+                                           },
+                                       .shorthand = true,
+                                       .proposed = true};
+    const Signature tile_dynamic{
+        .parameters =
+            {
+                {.name = "input",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8}},
+                {.name = "repetitions",
+                 .kind = Kind::Operand,
+                 .limits = {{Int32, Uint32, Int64, Uint64}, 1, 1}},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .shorthand = true,
+        .proposed = true};
+    const Signature dimensions{
+        .parameters =
+            {
+                {.name = "sizes", .kind = Kind::Uints},
+            },
+        .outputs =
+            {
+                {.name = "output", .kind = Kind::Operand, .limits = {{Uint32}, 1, 1}},
+            },
+        .internal = true};
+    const Signature progression{.parameters =
+                                    {
+                                        {.name = "start",
+                                         .kind = Kind::Operand,
+                                         .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 0, 1}},
+                                        {.name = "delta",
+                                         .kind = Kind::Operand,
+                                         .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 0, 1},
+                                         .same_type_as = 0},
+                                        {.name = "count", .kind = Kind::Uint},
+                                    },
+                                .outputs =
+                                    {
+                                        {.name = "output",
+                                         .kind = Kind::Operand,
+                                         .limits = {{Float32, Int32, Uint32, Int64, Uint64}, 1, 1},
+                                         .same_type_as = 0},
+                                    },
+                                .internal = true};
     const Signature silu{
         .parameters =
             {
@@ -1348,6 +1673,22 @@ std::span<const Operator> operators() {
         {Op::GruCell, "gruCell", gru_cell},
         {Op::Lstm, "lstm", lstm},
         {Op::LstmCell, "lstmCell", lstm_cell},
+        {Op::ModulusFloor, "modulusFloor", modulus},
+        {Op::ModulusTruncate, "modulusTruncate", modulus},
+        {Op::Shape, "shape", shape_of},
+        {Op::Range, "range", range},
+        {Op::Squeeze, "squeeze", squeeze},
+        {Op::Unsqueeze, "unsqueeze", unsqueeze},
+        {Op::ReshapeTo2d, "reshapeTo2d", reshape_to_2d},
+        {Op::ReshapeDynamic, "reshapeDynamic", reshape_dynamic},
+        {Op::ExpandDynamic, "expandDynamic", expand_dynamic},
+        {Op::SliceDynamic, "sliceDynamic", slice_dynamic},
+        {Op::PadDynamic, "padDynamic", pad_dynamic},
+        {Op::SplitDynamic, "splitDynamic", split_dynamic},
+        {Op::Resample2dDynamic, "resample2dDynamic", resample2d_dynamic},
+        {Op::TileDynamic, "tileDynamic", tile_dynamic},
+        {Op::Dimensions, "dimensions", dimensions},
+        {Op::Progression, "progression", progression},
         {Op::Silu, "silu", silu},
         {Op::Attention, "attention", attention},
     };

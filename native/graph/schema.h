@@ -33,6 +33,8 @@ struct Parameter {
   std::string_view name;
   Kind kind = Kind::Operand;
   bool is_option = false;
+  // Whether a size may be given as the name of a dimension.
+  bool takes_names = false;
   Attribute fallback{};
   std::span<const std::string_view> choices{};
   TensorLimits limits{};
@@ -45,6 +47,8 @@ struct Signature {
   std::vector<Parameter> outputs{};
   bool returns_list = false;
   bool internal = false;
+  bool shorthand = false;
+  bool proposed = false;
 };
 
 struct Operator {

@@ -15,7 +15,7 @@ std::string_view name_of(const Any& kernel, DataType data, DataType weights) {
       "reduce",      "position",      "running sum",   "softmax",
       "batch norm",  "instance norm", "layer norm",    "pool",
       "interpolate", "matmul",        "convolution",   "separable convolution",
-      "attention",   "recurrence"};
+      "attention",   "recurrence",    "modulus"};
   static constexpr std::array<std::string_view, 4> kMethods{"convolution", "depthwise", "winograd",
                                                             "transposed convolution"};
   if (const auto* convolution = std::get_if<Convolution>(&kernel)) {

@@ -8,7 +8,8 @@
 #include "kernels/kernel.h"
 
 // Every kernel's parameters, none of which depends on the operands' sizes. A comment lists the
-// inputs, unless they are the operator's.
+// inputs, unless they are the operator's. Starts, the padding of Pad and Stretch, and a window's
+// size may be symbols until a plan is made.
 namespace webnn::kernels {
 
 // Element-wise
@@ -20,6 +21,9 @@ struct Unary {
   Number beta{0.0};
 };
 struct Binary {
+  Op op;
+};
+struct Modulus {
   Op op;
 };
 // The two values, then the condition.
@@ -37,7 +41,6 @@ struct QuantizedAdd {};
 struct Transpose {
   Integers permutation;
 };
-// A negative start counts from the end.
 struct Slice {
   Integers starts;
   Integers steps;
@@ -191,10 +194,11 @@ struct Recurrence {
   std::vector<RecurrentNetworkActivation> activations;
 };
 
-using Any = std::variant<Unary, Binary, Where, Cast, Quantize, Dequantize, QuantizedAdd, Transpose,
-                         Slice, Expand, Tile, Concat, Pad, Stretch, Triangular, Indexed, Reduce,
-                         Position, RunningSum, Softmax, BatchNorm, InstanceNorm, LayerNorm, Pool,
-                         Interpolate, Matmul, Convolution, Separable, Attention, Recurrence>;
+using Any =
+    std::variant<Unary, Binary, Where, Cast, Quantize, Dequantize, QuantizedAdd, Transpose, Slice,
+                 Expand, Tile, Concat, Pad, Stretch, Triangular, Indexed, Reduce, Position,
+                 RunningSum, Softmax, BatchNorm, InstanceNorm, LayerNorm, Pool, Interpolate, Matmul,
+                 Convolution, Separable, Attention, Recurrence, Modulus>;
 
 // As profiles show it.
 std::string_view name_of(const Any& kernel, DataType data, DataType weights);
@@ -211,6 +215,7 @@ Packs pack_weights(const Recurrence& recurrence, const Operands& operands, Const
 Kernel prepare_any(const Any& kernel, const Operands& operands);
 Kernel prepare(const Unary& unary, const Operands& operands);
 Kernel prepare(const Binary& binary, const Operands& operands);
+Kernel prepare(const Modulus& modulus, const Operands& operands);
 Kernel prepare(const Where& where, const Operands& operands);
 Kernel prepare(const Cast& cast, const Operands& operands);
 Kernel prepare(const Quantize& quantize, const Operands& operands);

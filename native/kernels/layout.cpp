@@ -98,7 +98,7 @@ Kernel prepare(const Slice& slice, const Operands& operands) {
   Integers strides = dense_strides(x.shape);
   std::int64_t start = 0;
   for (std::int64_t axis = 0; axis < x.rank(); ++axis) {
-    start += (slice.starts[axis] + (slice.starts[axis] < 0 ? x.shape[axis] : 0)) * strides[axis];
+    start += slice.starts[axis] * strides[axis];
     strides[axis] *= operands.output.shape[axis] > 1 ? slice.steps[axis] : 0;
   }
   return strided(x.type, operands.output.shape, start, strides);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "graph/reinference.h"
+
 namespace webnn {
 namespace {
 
@@ -32,6 +34,7 @@ class Encoder {
   void add(const Graph& graph, const Node& node) {
     add(node.op);
     add(node.attributes);
+    add(node.measures.size());
     if (node.constant) add(node.constant->digest());
     if (node.op == Op::Input || node.op == Op::Constant) {
       add(graph[node.output()].type);
@@ -86,6 +89,7 @@ std::vector<std::uint32_t> needed_nodes(const Graph& graph) {
 Graph reordered(Graph& graph, const std::vector<std::uint32_t>& order,
                 std::vector<Operand>& places) {
   Graph result;
+  result.symbols = graph.symbols;
   result.nodes.reserve(order.size());
   result.values.reserve(graph.values.size());
   places.assign(graph.values.size(), {kAbsent});
@@ -142,7 +146,6 @@ Graph pruned(Graph graph) {
 
 NamedGraph canonical(NamedGraph named) {
   Graph& graph = named.graph;
-  NamedGraph result;
   std::vector<std::size_t> positions(graph.outputs.size());
   std::vector<Operand> outputs;
   for (const std::size_t old_position : output_order(graph)) {
@@ -150,23 +153,29 @@ NamedGraph canonical(NamedGraph named) {
     outputs.push_back(graph.outputs[old_position]);
   }
   graph.outputs = std::move(outputs);
-  for (const Port& port : named.outputs.list())
-    result.outputs.add({port.name, port.descriptor, positions[port.position]});
 
   std::vector<Operand> places;
-  result.graph = reordered(graph, needed_nodes(graph), places);
-  positions.assign(result.graph.values.size(), 0);
-  for (std::uint32_t index = 0; Node& node : result.graph.nodes) {
+  Graph sorted = reordered(graph, needed_nodes(graph), places);
+  std::vector<std::size_t> input_positions(sorted.values.size());
+  for (std::uint32_t index = 0; Node& node : sorted.nodes) {
     node.origin = index++;
     if (node.op != Op::Input) continue;
-    positions[node.first_output] = result.graph.inputs.size();
-    result.graph.inputs.push_back(node.output());
+    input_positions[node.first_output] = sorted.inputs.size();
+    sorted.inputs.push_back(node.output());
+  }
+  if (sorted.symbols) renew_symbols(sorted);
+
+  NamedGraph result{{}, Ports("input", sorted.symbols), Ports("output", sorted.symbols)};
+  for (const Port& port : named.outputs.list()) {
+    const std::size_t position = positions[port.position];
+    result.outputs.add({port.name, sorted[sorted.outputs[position]], position});
   }
   for (const Port& port : named.inputs.list()) {
     const Operand place = places[graph.inputs[port.position].index];
     if (place.index != kAbsent)
-      result.inputs.add({port.name, port.descriptor, positions[place.index]});
+      result.inputs.add({port.name, sorted[place], input_positions[place.index]});
   }
+  result.graph = std::move(sorted);
   for (const Port& port : named.inputs.list()) result.inputs.add_unneeded(port.name);
   return result;
 }

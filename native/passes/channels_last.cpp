@@ -61,12 +61,12 @@ std::optional<Conversion> conversion_of(const Operator& op) {
   } else if constexpr (OneOf<Operator, Resample2d>) {
     return with({{"axes", moved(op.axes)}});
   } else if constexpr (OneOf<Operator, Slice>) {
-    return with({{"starts", reordered(op.starts)},
-                 {"sizes", reordered(op.sizes)},
+    return with({{"starts", reordered(op.starts.shape())},
+                 {"sizes", reordered(op.sizes.shape())},
                  {"strides", reordered(strides_of(op))}});
   } else if constexpr (OneOf<Operator, Pad>) {
-    return with({{"beginningPadding", reordered(op.beginning_padding)},
-                 {"endingPadding", reordered(op.ending_padding)}});
+    return with({{"beginningPadding", reordered(op.beginning_padding.shape())},
+                 {"endingPadding", reordered(op.ending_padding.shape())}});
   } else if constexpr (OneOf<Operator, SummingReduction, FloatReduction, ExtremeReduction>) {
     // Otherwise the axes that remain could change their order.
     const Integers axes = axes_of(op);
@@ -114,13 +114,13 @@ class Converter {
   // `value`, which broadcasts against NCHW, made to broadcast against NHWC.
   Operand in_nhwc(Rewriter& graph, Operand value) {
     if (const auto source = before_transpose(graph, value)) return *source;
-    if (graph[value].elements() == 1) return value;
+    if (graph[value].is_single()) return value;
     if (const auto made = transposes_.find(value.index); made != transposes_.end())
       return made->second;
     // A convolution of integers must follow the dequantizing at once.
     const auto levels = graph.match<ops::DequantizeLinear>(value, Op::DequantizeLinear);
-    const bool moves_levels = levels && levels->input.rank() == 4 &&
-                              levels->scale.elements() == 1 && !is_packed(levels->input.type);
+    const bool moves_levels = levels && levels->input.rank() == 4 && levels->scale.is_single() &&
+                              !is_packed(levels->input.type);
     Shape shape = graph[value].shape;
     shape.insert(shape.begin(), 4 - shape.size(), 1);
     const Operand source = moves_levels ? levels->input.operand : graph.reshape(value, shape);

@@ -1,9 +1,22 @@
 #include "passes/fold_scalars.h"
 
+#include <algorithm>
+
 #include "passes/canonical.h"
 
 namespace webnn {
 namespace {
+
+// Given sources that are.
+bool is_same_at_any_size(const Graph& graph, const Node& node) {
+  for (std::uint32_t i = 0; i < node.output_count; ++i) {
+    if (!graph[node.output(i)].is_ordinary()) return false;
+  }
+  return std::ranges::all_of(node.attributes, [](const Attribute& attribute) {
+    const auto* list = std::get_if<Integers>(&attribute);
+    return list == nullptr || is_fixed(*list);
+  });
+}
 
 // The computed numbers that the rest of the graph reads.
 std::vector<Operand> frontier(const Graph& graph) {
@@ -13,7 +26,7 @@ std::vector<Operand> frontier(const Graph& graph) {
   std::vector<Operand> found;
   const auto is_known = [&](Operand operand) { return known[graph.values[operand.index].node]; };
   const auto list = [&](Operand operand) {
-    if (!is_known(operand) || graph[operand].elements() > 1) return;
+    if (!is_known(operand) || !graph[operand].is_single()) return;
     while (is_view(graph.producer(operand).op)) operand = first_source(graph.producer(operand));
     const Op op = graph.producer(operand).op;
     // A constant could hold a float16 only rounded, which nothing but a cast has done yet.
@@ -24,7 +37,8 @@ std::vector<Operand> frontier(const Graph& graph) {
   };
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
     const Node& node = graph.nodes[i];
-    bool foldable = node.op != Op::Input && graph[node.output()].elements() <= kMostElements;
+    bool foldable = node.op != Op::Input && is_same_at_any_size(graph, node) &&
+                    graph[node.output()].elements() <= kMostElements;
     for_each_source(node, [&](Operand source) { foldable = foldable && is_known(source); });
     known[i] = foldable;
     if (!foldable) for_each_source(node, list);

@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "graph/symbols.h"
 #include "passes/rules.h"
+#include "passes/settle_sizes.h"
 
 namespace webnn {
 namespace {
@@ -12,15 +14,26 @@ namespace {
 constexpr double kPerNode = 500;
 constexpr double kTrivialWork = 100'000;
 
+double elements_of(const Descriptor& descriptor, const Integers& values) {
+  double count = 1;
+  for (const std::int64_t dimension : descriptor.shape)
+    count *= is_symbol(dimension) && values.empty()
+                 ? 0
+                 : static_cast<double>(settled(dimension, values));
+  return count;
+}
+
 // In elements read or written, with a vector's multiply-adds counting as one.
-double work_of(const Graph& graph, const Node& node) {
+double work_of(const Graph& graph, const Node& node, const Integers& values) {
   constexpr double kLanes = 8;
   if (node.op == Op::Input || node.op == Op::Constant || is_view(node.op)) return 0;
-  const auto size = [&](Operand operand) { return static_cast<double>(graph[operand].elements()); };
+  const auto size = [&](Operand operand) { return elements_of(graph[operand], values); };
   const double written = size(node.output());
   double largest = 0;
   double work = kPerNode + written;
-  const bool reads_part = node.op == Op::Gather || node.op == Op::GatherND || node.op == Op::Slice;
+  const bool reads_part = node.op == Op::Gather || node.op == Op::GatherND ||
+                          node.op == Op::Slice || node.op == Op::SliceDynamic ||
+                          node.op == Op::Shape;
   for_each_source(node, [&](Operand source) {
     work += reads_part ? 0 : size(source);
     largest = std::max(largest, size(source));
@@ -56,6 +69,7 @@ Graph optimise(Graph graph, const PassOptions& options) {
   const auto rewrite = [&](std::string_view name, const Rewriter::Rule& rule) {
     if (is_enabled(name, options.disabled)) graph = Rewriter::apply(std::move(graph), rule);
   };
+  graph = settle_sizes(std::move(graph));
   rewrite("merge-views", rules::merge_views);
   rewrite("fold-padding", rules::fold_padding);
   if (is_enabled("fold-constants", options.disabled))
@@ -71,10 +85,10 @@ Graph optimise(Graph graph, const PassOptions& options) {
   return graph;
 }
 
-bool is_trivial(const Graph& graph) {
+bool is_trivial(const Graph& graph, const Integers& values) {
   double work = 0;
-  for (const Node& node : graph.nodes) work += work_of(graph, node);
-  for (const Operand output : graph.outputs) work += static_cast<double>(graph[output].elements());
+  for (const Node& node : graph.nodes) work += work_of(graph, node, values);
+  for (const Operand output : graph.outputs) work += elements_of(graph[output], values);
   return work <= kTrivialWork;
 }
 

@@ -44,11 +44,13 @@ std::optional<Operand> without_nan_guard(const Rewriter& graph, Operand value) {
 std::optional<Operand> fold_padding(Rewriter& graph, Operand value) {
   const auto conv = graph.match<ops::Conv2d>(value, Op::Conv2d);
   const auto pad = conv ? graph.match<ops::Pad>(conv->input.operand, Op::Pad) : std::nullopt;
-  if (!conv || !pad || pad->mode != PaddingMode::Constant || to_double(pad->value) != 0)
+  if (!conv || !pad || pad->input.is_empty() || pad->mode != PaddingMode::Constant ||
+      to_double(pad->value) != 0)
     return std::nullopt;
-  const Integers before = permuted(pad->beginning_padding, to_nchw(conv->input_layout));
-  const Integers after = permuted(pad->ending_padding, to_nchw(conv->input_layout));
-  if (before[0] + before[1] + after[0] + after[1] != 0) return std::nullopt;
+  const Integers before = permuted(pad->beginning_padding.shape(), to_nchw(conv->input_layout));
+  const Integers after = permuted(pad->ending_padding.shape(), to_nchw(conv->input_layout));
+  if (!is_fixed(before) || !is_fixed(after) || before[0] + before[1] + after[0] + after[1] != 0)
+    return std::nullopt;
   const Integers& own = conv->padding;
   return graph.repeat(value, {{"input", pad->input.operand},
                               {"padding", Integers{own[0] + before[2], own[1] + after[2],

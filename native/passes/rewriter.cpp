@@ -10,6 +10,7 @@ namespace webnn {
 
 Graph Rewriter::apply(Graph graph, const Rule& rule) {
   Rewriter copy;
+  copy.graph_.symbols = graph.symbols;
   const std::vector<std::uint32_t> use_counts = graph.use_counts();
   std::vector<Operand> places(graph.values.size());
   bool changed = false;

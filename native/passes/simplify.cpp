@@ -20,7 +20,8 @@ bool only_reshapes(const Rewriter& graph, Operand value) {
   }
   constexpr std::array kResizing{Op::Expand, Op::Slice, Op::Tile, Op::Pad};
   return std::ranges::count(kResizing, graph.op(value)) > 0 &&
-         graph[first_source(graph.graph().producer(value))].elements() == graph[value].elements();
+         have_equal_elements(graph[first_source(graph.graph().producer(value))], graph[value],
+                             graph.graph().symbols.get());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/symbols.h"
 #include "passes/pipeline.h"
 #include "program/fusion.h"
 #include "program/lowering.h"
@@ -40,6 +41,7 @@ Program without_known_steps(Lowered lowered, int threads, std::vector<SharedCons
 }
 
 Graph optimised(Graph graph, const CompileOptions& options) {
+  if (graph.symbols) graph.symbols = std::make_shared<Symbols>(*graph.symbols);
   return optimise(std::move(graph), {options.disabled_passes, [&](const Graph& constants) {
                                        return compute(lower(constants, options, false).program, 1);
                                      }});

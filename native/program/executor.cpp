@@ -1,5 +1,6 @@
 #include "program/executor.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 
@@ -29,7 +30,7 @@ bool overlaps_an_input(const Plan& plan, Inputs inputs, const void* output, std:
 class Executor::Arena {
  public:
   void bind(const Plan& plan, Inputs inputs, Outputs outputs) {
-    grow(memory_, plan.arena_bytes);
+    fit_memory(plan.arena_bytes);
     const std::size_t ports = inputs.size() + outputs.size();
     if (areas_.size() < Plan::kFirstPort + ports) {
       areas_.resize(Plan::kFirstPort + ports);
@@ -69,6 +70,19 @@ class Executor::Arena {
     return reinterpret_cast<void*>(areas_[place.area] + place.offset);  // NOLINT(*-no-int-to-ptr)
   }
 
+  // Sizes that creep up must not move the memory in every run, nor one large run keep it for ever.
+  void fit_memory(std::size_t bytes) {
+    constexpr std::size_t kWorthFreeing = std::size_t{4} << 20;
+    constexpr int kMostSmallRuns = 64;
+    const bool is_small = memory_.size() >= kWorthFreeing && bytes < memory_.size() / 4;
+    small_runs_ = is_small ? small_runs_ + 1 : 0;
+    if (small_runs_ > kMostSmallRuns) {
+      memory_ = {};
+      for (Buffer& port_copy : copies_) port_copy = {};
+    }
+    if (memory_.size() < bytes) grow(memory_, std::max(bytes, memory_.size() + memory_.size() / 4));
+  }
+
   // For a port whose own memory cannot be used.
   void* copy(std::size_t port, std::size_t bytes) {
     grow(copies_[port], bytes);
@@ -76,6 +90,7 @@ class Executor::Arena {
   }
 
   Buffer memory_;
+  int small_runs_ = 0;
   std::vector<std::uintptr_t> areas_;
   std::vector<const void*> sources_;
   std::vector<Buffer> copies_;

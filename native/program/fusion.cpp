@@ -27,7 +27,7 @@ bool is_binary(const Step* step, Op op) {
 
 // Of a quantizing or dequantizing step.
 bool has_one_byte_scale(const Step& step) {
-  return step.inputs[1].elements() == 1 && bits_of(step.inputs[2].type) == 8;
+  return step.inputs[1].is_single() && bits_of(step.inputs[2].type) == 8;
 }
 
 // A product's epilogue, as it takes in one more step.
@@ -51,7 +51,7 @@ class Epilogue {
 
   // `step` reads the product's result as its input at `position`.
   bool take_in(const Step& step, std::size_t position) {
-    if (has(kLevelSize) || step.output.elements() != product_->output.elements()) return false;
+    if (has(kLevelSize) || !program_->are_as_large(step.output, product_->output)) return false;
     if (is<Quantize>(&step)) return position == 0 && take_in_quantizing(step);
     if (*activation_ || step.output.type != DataType::Float32) return false;
     if (const auto* unary = std::get_if<Unary>(&step.kernel)) return (*activation_ = *unary, true);
@@ -69,6 +69,7 @@ class Epilogue {
 
   // A constant's value for each column; `otherwise` if it is not given.
   std::optional<Reals> by_column(const Value& value, double otherwise) const {
+    if (columns_ < 1) return std::nullopt;
     Reals values(columns_, otherwise);
     if (!value.exists()) return values;
     const SharedConstant data = program_->constant(value);
@@ -111,8 +112,10 @@ class Epilogue {
   }
 
   bool take_in_norm(const BatchNorm& norm, const Step& step) {
-    const AxisView view = around(step.output.shape, norm.axis);
-    if (view.inner != 1 || view.length != columns_) return false;
+    const Shape& shape = step.output.shape;
+    if (shape[norm.axis] != columns_ ||
+        !Descriptor{{}, {shape.begin() + norm.axis + 1, shape.end()}}.is_single())
+      return false;
     auto factors = by_column(step.inputs[1], 1);
     const auto variances = by_column(step.inputs[4], 1);
     if (!factors || !variances) return false;
@@ -124,11 +127,14 @@ class Epilogue {
   bool take_in_arithmetic(Op op, const Step& step, std::size_t position) {
     const Value& other = step.inputs[1 - position];
     const bool is_by_column =
-        other.elements() == 1 || (other.elements() == columns_ && other.shape.back() == columns_);
+        other.is_single() ||
+        (other.shape.back() == columns_ && program_->are_as_large(other, {{}, {columns_}}));
     if (op == Op::Add && is_by_column && !has(kShift)) return set(kShift, other);
-    if (op == Op::Add && other.elements() == step.output.elements()) return set(kResidual, other);
+    if (op == Op::Add && program_->are_as_large(other, step.output)) return set(kResidual, other);
     if (!is_by_column) return false;
     if (op == Op::Mul && !has(kScale) && !has(kShift)) return set(kScale, other);
+    // An open number of columns has no constants to compose.
+    if (columns_ < 1) return false;
     const Reals zeros(columns_, 0);
     const Reals ones(columns_, 1);
     std::optional<Reals> values = by_column(other, 0);
@@ -217,7 +223,7 @@ class Fuser {
     for (const Step* term : {a, b}) {
       if (!is<Dequantize>(term) || !has_one_byte_scale(*term) ||
           term->inputs[0].type != step.output.type ||
-          term->output.elements() != step.output.elements())
+          !program_->are_as_large(term->output, step.output))
         return;
     }
     step.kernel = QuantizedAdd{};

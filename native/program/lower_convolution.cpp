@@ -42,7 +42,11 @@ bool gains_by_winograd(Lowering& to, const Operator& op, const Convolution& kern
       !is_enabled("winograd", to.options().disabled_passes))
     return false;
   const Shape filter = permuted(weights.shape, kernel.filter_order);
-  const Shape result = permuted(to.result().shape, to_nhwc(op.input_layout));
+  Shape result = permuted(to.result().shape, to_nhwc(op.input_layout));
+  // An open batch is most often one image, and an open image large.
+  constexpr std::int64_t kLarge = 64;
+  if (is_symbol(result[0])) result[0] = 1;
+  std::ranges::replace_if(result, is_symbol, kLarge);
   const kernels::Window& window = kernel.window;
   const std::int64_t tiles = result[0] * ((result[1] + 1) / 2) * ((result[2] + 1) / 2);
   return kernel.groups == 1 && window.size == kernels::Pair{3, 3} &&
@@ -51,7 +55,8 @@ bool gains_by_winograd(Lowering& to, const Operator& op, const Convolution& kern
 }
 
 std::optional<Values> quantized_inputs(Lowering& to, const ops::Conv2d& op, const Shape& filter) {
-  if (!is_enabled("integer-convolutions", to.options().disabled_passes)) return std::nullopt;
+  if (!is_enabled("integer-convolutions", to.options().disabled_passes) || !is_fixed(filter))
+    return std::nullopt;
   Shape by_channel(4, 1);
   by_channel[to_oihw(op.filter_layout).front()] = filter[0];
   const auto weights = quantized(to, op.filter.operand, by_channel);
@@ -76,7 +81,8 @@ Value lower(Lowering& to, const ops::Conv2d& op) {
   Convolution kernel = convolution_of(op, Method::Product, to_oihw(op.filter_layout));
   const Shape filter = permuted(op.filter.shape, kernel.filter_order);
   // A product would leave most of each vector empty.
-  const bool is_depthwise = filter[1] == 1 && op.groups > 1 && filter[0] / op.groups < 8;
+  const bool is_depthwise =
+      is_fixed(filter) && filter[1] == 1 && op.groups > 1 && filter[0] / op.groups < 8;
   if (const auto inputs = is_depthwise ? std::nullopt : quantized_inputs(to, op, filter))
     return convolve(to, op, kernel, *inputs);
 
@@ -97,8 +103,8 @@ Value lower(Lowering& to, const ops::Conv2d& op) {
 Value lower(Lowering& to, const ops::ConvTranspose2d& op) {
   const Value x = to.in_arithmetic_type(op.input.operand);
   // The standard lets the builder accept this, but gives it no meaning.
-  if (const std::int64_t channels = x.shape[to_nchw(op.input_layout)[1]];
-      channels % op.groups != 0) {
+  if (const std::int64_t channels = op.filter.shape[to_iohw(op.filter_layout)[0]];
+      !is_symbol(channels) && channels % op.groups != 0) {
     fail(ErrorKind::Operation, "convTranspose2d: groups must divide the ", channels,
          " input channels; found ", op.groups);
   }

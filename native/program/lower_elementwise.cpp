@@ -16,6 +16,11 @@ Value lower(Lowering& to, const ops::Arithmetic& op) { return binary(to, op.op, 
 Value lower(Lowering& to, const ops::Logical& op) { return binary(to, op.op, op.a, op.b); }
 Value lower(Lowering& to, const ops::Prelu& op) { return binary(to, op.op, op.input, op.slope); }
 
+Value lower(Lowering& to, const ops::Modulus& op) {
+  const Values inputs{to.in_arithmetic_type(op.a.operand), to.in_arithmetic_type(op.b.operand)};
+  return to.add_step(kernels::Modulus{op.op}, inputs, {inputs.front().type, to.result().shape});
+}
+
 Value lower(Lowering& to, const ops::Comparison& op) {
   if (op.op == Op::Greater) return binary(to, Op::Lesser, op.b, op.a);
   if (op.op == Op::GreaterOrEqual) return binary(to, Op::LesserOrEqual, op.b, op.a);

@@ -27,16 +27,16 @@ Value lower(Lowering& to, const ops::Concat& op) {
 
 Values lower(Lowering& to, const ops::Split& op) {
   Values parts;
-  for (std::int64_t first = 0; first < op.input.shape[op.axis];) {
-    const std::int64_t count = to.result(parts.size()).shape[op.axis];
+  Size first;
+  for (const Size& count : part_sizes(op)) {
     parts.push_back(to.part(to.in_any_type(op.input.operand), op.axis, first, count));
-    first += count;
+    first = first + count;
   }
   return parts;
 }
 
 Value lower(Lowering& to, const ops::Slice& op) {
-  return moved(to, kernels::Slice{op.starts, strides_of(op)}, op.input);
+  return moved(to, kernels::Slice{op.starts.shape(), strides_of(op)}, op.input);
 }
 
 Value lower(Lowering& to, const ops::Reverse& op) {
@@ -45,7 +45,8 @@ Value lower(Lowering& to, const ops::Reverse& op) {
 
 Value lower(Lowering& to, const ops::Pad& op) {
   if (op.mode == PaddingMode::Constant)
-    return moved(to, kernels::Pad{op.beginning_padding, cast(op.value, op.input.type)}, op.input);
+    return moved(to, kernels::Pad{op.beginning_padding.shape(), cast(op.value, op.input.type)},
+                 op.input);
   using Mode = kernels::Stretch::Mode;
   const Mode mode = op.mode == PaddingMode::Edge ? Mode::Edge : Mode::Reflection;
   Value x = to.in_any_type(op.input.operand);
@@ -53,13 +54,22 @@ Value lower(Lowering& to, const ops::Pad& op) {
     Descriptor longer = x;
     longer.shape[axis] = to.result().shape[axis];
     if (longer.shape != x.shape)
-      x = to.add_step(kernels::Stretch{mode, axis, op.beginning_padding[axis]}, {x}, longer);
+      x = to.add_step(kernels::Stretch{mode, axis, op.beginning_padding[axis].dimension()}, {x},
+                      longer);
   }
   return x;
 }
 
 Value lower(Lowering& to, const ops::Triangular& op) {
   return moved(to, kernels::Triangular{op.upper, op.diagonal}, op.input);
+}
+
+Value lower(Lowering& to, const ops::Dimensions& op) { return to.size_list(op.sizes.shape()); }
+
+Value lower(Lowering& to, const ops::Progression& op) {
+  const Value deltas = moved(to, kernels::Expand{}, op.delta);
+  return to.binary(Op::Add, to.add_step(kernels::RunningSum{0, true, false}, {deltas}, deltas),
+                   to.in_any_type(op.start.operand));
 }
 
 }  // namespace webnn

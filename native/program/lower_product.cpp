@@ -24,10 +24,11 @@ Transposed through_transpose(const Graph& graph, Operand operand) {
 std::optional<Values> quantized_inputs(Lowering& to, std::optional<Operand> a, const Value& rows,
                                        Operand b, bool columns_first) {
   const Shape& shape = to.graph()[b].shape;
-  const std::int64_t depth = rows.shape.back();
+  const std::int64_t depth = shape.end()[columns_first ? -1 : -2];
   const std::int64_t columns = shape.end()[columns_first ? -2 : -1];
   const std::int64_t scales = scale_count(to.graph(), b);
-  const std::int64_t groups = std::max<std::int64_t>(scales / columns, 1);
+  if (depth < 1 || (scales != 1 && columns < 1)) return std::nullopt;
+  const std::int64_t groups = scales > 1 ? std::max<std::int64_t>(scales / columns, 1) : 1;
   if (scales > 1 && (shape.size() != 2 || depth % groups != 0)) return std::nullopt;
   const auto weights =
       quantized(to, b, columns_first ? Shape{columns, groups} : Shape{groups, columns});

@@ -16,6 +16,13 @@ bool inflates(const Values& inputs, const Descriptor& output) {
   return output.elements() > std::max(kAlwaysFine, 4 * read);
 }
 
+// Given inputs that are.
+bool is_same_at_any_size(kernels::Any& kernel, const Descriptor& output) {
+  bool is_same = output.is_ordinary();
+  for_each_size(kernel, [&](std::int64_t& size) { is_same = is_same && !is_symbol(size); });
+  return is_same;
+}
+
 }  // namespace
 
 Lowered lower(const Graph& graph, const CompileOptions& options, bool folds) {
@@ -27,7 +34,9 @@ Lowering::Lowering(const Graph& graph, const CompileOptions& options, bool folds
       options_(&options),
       folds_(folds),
       values_(graph.values.size()),
-      conversions_(graph.values.size()) {}
+      conversions_(graph.values.size()) {
+  lowered_.program.symbols = graph.symbols;
+}
 
 Lowered Lowering::run() && {
   for (const Operand input : graph().inputs) {
@@ -71,8 +80,11 @@ Value Lowering::add_slot(Descriptor descriptor, SharedConstant data, bool is_kno
 }
 
 Value Lowering::add_step(kernels::Any kernel, Values inputs, Descriptor output) {
-  const auto is_ready = [&](const Value& input) { return !input.exists() || is_known(input); };
-  const bool known = folds_ && std::ranges::all_of(inputs, is_ready) && !inflates(inputs, output);
+  const auto is_ready = [&](const Value& input) {
+    return !input.exists() || (is_known(input) && input.is_ordinary());
+  };
+  const bool known = folds_ && std::ranges::all_of(inputs, is_ready) &&
+                     is_same_at_any_size(kernel, output) && !inflates(inputs, output);
   Value value = add_slot(std::move(output), nullptr, known);
   lowered_.program.steps.push_back({std::move(kernel), std::move(inputs), value, node_->origin});
   return value;

@@ -32,6 +32,7 @@ class Lowering {
   const Descriptor& result(std::uint32_t position = 0) const {
     return graph()[node_->output(position)];
   }
+  Sizes sizes(const Value& value) const { return Sizes::of(value.shape, graph().symbols.get()); }
   bool is_known(const Value& value) const { return lowered_.is_known[value.slot]; }
 
   // An operand in whichever type it is held, for steps that only move elements.
@@ -48,6 +49,8 @@ class Lowering {
 
   // vocabulary.cpp
   Value scalar(const Number& value, DataType type);
+  // As uint32 data.
+  Value size_list(const Shape& sizes);
   Value unary(const kernels::Unary& kernel, const Value& x);
   Value binary(Op op, const Value& a, const Value& b);
   Value clamped(const Value& x, const Number& least, const Number& greatest);
@@ -55,7 +58,7 @@ class Lowering {
   Value transposed(const Value& x, const Integers& permutation);
   Value reversed(const Value& x, const Integers& axes);
   // Elements `first` to `first + count` along an axis.
-  Value part(const Value& x, std::int64_t axis, std::int64_t first, std::int64_t count);
+  Value part(const Value& x, std::int64_t axis, const Size& first, const Size& count);
   // The result keeps its dimensions.
   Value reduced(Op op, const Value& x, Integers axes);
 
@@ -89,6 +92,7 @@ Value float_weights(Lowering& to, const Value& data, Operand weights);
 
 // One for each signature.
 Value lower(Lowering& to, const ops::Arithmetic& op);
+Value lower(Lowering& to, const ops::Modulus& op);
 Value lower(Lowering& to, const ops::Comparison& op);
 Value lower(Lowering& to, const ops::Logical& op);
 Value lower(Lowering& to, const ops::LogicalNot& op);
@@ -119,6 +123,8 @@ Value lower(Lowering& to, const ops::Pad& op);
 Value lower(Lowering& to, const ops::Reverse& op);
 Value lower(Lowering& to, const ops::Tile& op);
 Value lower(Lowering& to, const ops::Triangular& op);
+Value lower(Lowering& to, const ops::Dimensions& op);
+Value lower(Lowering& to, const ops::Progression& op);
 
 Value lower(Lowering& to, const ops::Gather& op);
 Value lower(Lowering& to, const ops::GatherElements& op);

@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "graph/size.h"
+
 namespace webnn {
 
 std::string_view Step::name() const {
@@ -12,6 +14,20 @@ std::string_view Step::name() const {
 
 kernels::Operands Step::operands(int threads) const {
   return {{inputs.begin(), inputs.end()}, output, packs, threads};
+}
+
+void for_each_size(kernels::Any& kernel, const std::function<void(std::int64_t&)>& function) {
+  const auto each = [&](auto& list) { std::ranges::for_each(list, std::cref(function)); };
+  if (auto* slice = std::get_if<kernels::Slice>(&kernel)) each(slice->starts);
+  if (auto* pad = std::get_if<kernels::Pad>(&kernel)) each(pad->before);
+  if (auto* stretch = std::get_if<kernels::Stretch>(&kernel)) function(stretch->before);
+  if (auto* pool = std::get_if<kernels::Pool>(&kernel)) each(pool->window.size);
+  if (auto* convolution = std::get_if<kernels::Convolution>(&kernel))
+    each(convolution->window.size);
+}
+
+bool Program::are_as_large(const Descriptor& a, const Descriptor& b) const {
+  return have_equal_elements(a, b, symbols.get());
 }
 
 Value Program::add_slot(Descriptor descriptor, SharedConstant data) {
@@ -43,6 +59,7 @@ void Program::prune() {
   for (std::size_t slot = 0; slot < slot_count(); ++slot) {
     if (!needed[slot]) constants[slot] = nullptr;
   }
+  std::erase_if(size_lists, [&](const auto& list) { return !needed[list.first]; });
 }
 
 void Program::pack_weights() {
@@ -50,7 +67,7 @@ void Program::pack_weights() {
   for (Step& step : steps) {
     of_inputs.clear();
     for (const Value& input : step.inputs) of_inputs.push_back(constant(input));
-    if (std::ranges::any_of(of_inputs, [](const SharedConstant& data) { return data != nullptr; }))
+    if (of_inputs.size() > kernels::kWeights && of_inputs[kernels::kWeights])
       step.packs = kernels::pack(step.kernel, step.operands(1), of_inputs);
   }
 }

@@ -7,6 +7,8 @@
 
 namespace webnn {
 
+class Symbols;
+
 // A slot's bytes, as the tensor that a step takes them for. A reshape changes only the descriptor.
 struct Value : Descriptor {
   static constexpr std::uint32_t kNoSlot = std::numeric_limits<std::uint32_t>::max();
@@ -29,6 +31,9 @@ struct Step {
   kernels::Operands operands(int threads) const;
 };
 
+// Calls `function` with each parameter of the kernel that may be a symbol.
+void for_each_size(kernels::Any& kernel, const std::function<void(std::int64_t&)>& function);
+
 // Calls of our kernels, in order. Each slot is an input, a constant, or the output of one step, and
 // each output of the program is a step's and no other output's.
 struct Program {
@@ -37,12 +42,18 @@ struct Program {
   std::vector<SharedConstant> constants;
   std::vector<Value> inputs;
   std::vector<Value> outputs;
+  // Null if its sizes are fixed.
+  std::shared_ptr<Symbols> symbols;
+  // Slots that become uint32 constants with these sizes, once those are known.
+  std::vector<std::pair<std::uint32_t, Shape>> size_lists;
 
   std::size_t slot_count() const { return constants.size(); }
   Value add_slot(Descriptor descriptor, SharedConstant data = nullptr);
   SharedConstant constant(const Value& value) const {
     return value.exists() ? constants[value.slot] : nullptr;
   }
+  // Whether they have as many elements at any sizes.
+  bool are_as_large(const Descriptor& a, const Descriptor& b) const;
   // How many times each slot is read; being an output counts as once.
   std::vector<std::uint32_t> use_counts() const;
   // Drops the steps and constants that no output needs.

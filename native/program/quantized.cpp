@@ -33,14 +33,17 @@ std::optional<ops::DequantizeLinear> dequantizing(const Graph& graph, Operand op
 
 std::int64_t scale_count(const Graph& graph, Operand operand) {
   const auto op = dequantizing(graph, operand);
-  return op ? op->scale.elements() : 0;
+  return op && op->scale.is_ordinary() ? op->scale.elements() : 0;
 }
 
 std::optional<Quantized> quantized(Lowering& to, Operand operand, const Shape& blocks) {
   const auto op = dequantizing(to.graph(), operand);
   if (!op || bits_of(op->input.type) > 8) return std::nullopt;
   const Shape& shape = to.graph()[operand].shape;
-  const bool has_one = op->scale.elements() == 1;
+  const bool has_one = op->scale.is_single();
+  if (!has_one &&
+      !(op->input.is_ordinary() && op->scale.is_ordinary() && is_fixed(shape) && is_fixed(blocks)))
+    return std::nullopt;
   if (!has_one && runs_of(op->input.shape, op->scale.shape) != runs_of(shape, blocks))
     return std::nullopt;
   const Shape scales = has_one ? Shape{1, 1} : blocks;
@@ -51,10 +54,10 @@ std::optional<Quantized> quantized(Lowering& to, Operand operand, const Shape& b
 
 std::optional<Values> integer_inputs(Lowering& to, Operand data, const Quantized& weights,
                                      std::int64_t depth) {
-  // The sums then fit 32 bits.
+  // The sums then fit 32 bits. An open depth might be greater.
   constexpr std::int64_t kDeepest = 32768;
   // Other devices would have to hand each such product to the CPU.
-  if (to.options().device != DeviceType::Cpu || scale_count(to.graph(), data) != 1 ||
+  if (to.options().device != DeviceType::Cpu || scale_count(to.graph(), data) != 1 || depth < 1 ||
       depth > kDeepest)
     return std::nullopt;
   const auto rows = quantized(to, data, {});

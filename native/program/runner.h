@@ -25,10 +25,13 @@ class Runner {
 class NativeRunner : public Runner {
  public:
   NativeRunner(Program program, int threads) : plan_(packed(std::move(program)), threads) {}
+  // For a program whose weights are packed. The runners of its other sizes share the executor.
+  NativeRunner(const Program& program, int threads, std::shared_ptr<Executor> executor)
+      : plan_(program, threads), executor_(std::move(executor)) {}
 
-  void run(Inputs inputs, Outputs outputs) override { executor_.run(plan_, inputs, outputs); }
+  void run(Inputs inputs, Outputs outputs) override { executor_->run(plan_, inputs, outputs); }
   std::vector<Timing> profile(Inputs inputs, Outputs outputs, int runs) override {
-    return executor_.profile(plan_, inputs, outputs, runs);
+    return executor_->profile(plan_, inputs, outputs, runs);
   }
 
  private:
@@ -38,7 +41,7 @@ class NativeRunner : public Runner {
   }
 
   Plan plan_;
-  Executor executor_;
+  std::shared_ptr<Executor> executor_ = std::make_shared<Executor>();
 };
 
 }  // namespace webnn

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "graph/shape_values.h"
 #include "program/lowering.h"
 
 namespace webnn {
@@ -10,15 +11,26 @@ Value Lowering::scalar(const Number& value, DataType type) {
   return add_slot({type, {}}, scalar_constant(value, type), true);
 }
 
+Value Lowering::size_list(const Shape& sizes) {
+  const Descriptor descriptor{DataType::Uint32, {std::ssize(sizes)}};
+  const bool is_constant = is_fixed(sizes);
+  const Value list = add_slot(
+      descriptor, is_constant ? truncated_constant(sizes, descriptor.type) : nullptr, is_constant);
+  if (!is_constant) lowered_.program.size_lists.emplace_back(list.slot, sizes);
+  // An output must be a step's.
+  return add_step(kernels::Cast{}, {list}, descriptor);
+}
+
 Value Lowering::unary(const kernels::Unary& kernel, const Value& x) {
   return add_step(kernel, {x}, x);
 }
 
 Value Lowering::binary(Op op, const Value& a, const Value& b) {
   const bool yields_flags = operator_of(op).signature.outputs.front().limits.types.size() == 1;
-  const auto shape = broadcast(a.shape, b.shape);
-  if (!shape) fail(ErrorKind::Operation, "cannot broadcast ", a.shape, " and ", b.shape);
-  return add_step(kernels::Binary{op}, {a, b}, {yields_flags ? DataType::Uint8 : a.type, *shape});
+  const auto shape = broadcast(sizes(a), sizes(b));
+  if (!shape) fail(ErrorKind::Operation, "cannot broadcast ", sizes(a), " and ", sizes(b));
+  return add_step(kernels::Binary{op}, {a, b},
+                  {yields_flags ? DataType::Uint8 : a.type, shape->shape()});
 }
 
 Value Lowering::clamped(const Value& x, const Number& least, const Number& greatest) {
@@ -41,16 +53,19 @@ Value Lowering::transposed(const Value& x, const Integers& permutation) {
 
 Value Lowering::reversed(const Value& x, const Integers& axes) {
   kernels::Slice slice{Integers(x.rank(), 0), Integers(x.rank(), 1)};
-  for (const std::int64_t axis : axes) slice.starts[axis] = slice.steps[axis] = -1;
+  for (const std::int64_t axis : axes) {
+    slice.starts[axis] = greatest(sizes(x)[axis] - 1, 0).dimension();
+    slice.steps[axis] = -1;
+  }
   return add_step(slice, {x}, x);
 }
 
-Value Lowering::part(const Value& x, std::int64_t axis, std::int64_t first, std::int64_t count) {
-  if (count == x.shape[axis]) return x;
+Value Lowering::part(const Value& x, std::int64_t axis, const Size& first, const Size& count) {
+  if (count.dimension() == x.shape[axis]) return x;
   Integers starts(x.rank(), 0);
   Descriptor output = x;
-  starts[axis] = first;
-  output.shape[axis] = count;
+  starts[axis] = first.dimension();
+  output.shape[axis] = count.dimension();
   return add_step(kernels::Slice{starts, Integers(x.rank(), 1)}, {x}, output);
 }
 

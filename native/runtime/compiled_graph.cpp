@@ -18,7 +18,8 @@ std::size_t estimate_bytes(const Graph& graph, Engine engine) {
   std::size_t constants = 0;
   std::size_t largest = 0;
   for (const Node& node : graph.nodes) {
-    const std::size_t bytes = graph[node.output()].bytes();
+    const Descriptor& result = graph[node.output()];
+    const std::size_t bytes = is_fixed(result.shape) ? result.bytes() : 0;
     if (node.constant) constants += bytes;
     if (!graph.constant_behind(node.output())) largest = std::max(largest, bytes);
   }

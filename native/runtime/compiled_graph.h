@@ -24,6 +24,8 @@ class CompiledGraph : public Resource {
 
   const Ports& inputs() const { return inputs_; }
   const Ports& outputs() const { return outputs_; }
+  // Whether it has named dimensions.
+  bool is_open() const { return inputs_.symbols() != nullptr; }
   // "memory", "disk", or empty.
   std::string_view cache_hit() const { return cache_hit_; }
   // "native" or "openvino".

@@ -2,7 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "runtime/compiled_graph.h"
+#include "runtime/call_sizes.h"
 
 namespace webnn {
 
@@ -33,8 +33,8 @@ class ByPosition {
   boost::container::small_vector<Thing, 4> things_;
 };
 
-// One run of a graph on the caller's memory. A binding sets every input and output, then runs it or
-// hands it to Context::compute().
+// One run of a graph on the caller's memory. A binding settles the sizes if the graph is open,
+// sets every input and output, then runs it or hands it to Context::compute().
 class Computation {
  public:
   // Throws unless the graph is this context's, and alive.
@@ -44,17 +44,22 @@ class Computation {
   ByPosition<void*> outputs;
 
   const CompiledGraph& graph() const { return *graph_; }
-  bool is_trivial() const { return executable_->is_trivial(); }
+  void settle(CallSizes& sizes) { sized_ = sizes.settle(*executable_, true); }
+  const SizedGraph& sized() const { return *sized_; }
+  const Descriptor& input(const Port& port) const { return sized_->inputs()[port.position]; }
+  const Descriptor& output(const Port& port) const { return sized_->outputs()[port.position]; }
+  bool is_trivial() const { return sized_->is_trivial(); }
   // Throws a TypeError if the outputs that are set overlap.
   void require_separate_outputs();
   // After this the caller may change or free its inputs. They go to `spare` if they fit.
   void copy_inputs(Buffer spare);
   Buffer release_copies() { return std::move(copies_); }
-  void run() const { executable_->run(inputs.all(), outputs.all(), *team_); }
+  void run() const { executable_->run(*sized_, inputs.all(), outputs.all(), *team_); }
 
  private:
   std::shared_ptr<const CompiledGraph> graph_;
   std::shared_ptr<const Executable> executable_;
+  std::shared_ptr<const SizedGraph> sized_;
   // The graph keeps its context, and so this, alive.
   Team* team_;
   Buffer copies_;

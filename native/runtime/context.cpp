@@ -158,8 +158,12 @@ std::vector<Timing> Context::profile(const Computation& computation, int runs) c
   CompileOptions options = build_options_.compile;
   options.profiling = true;
   const auto source = computation.graph().source();
-  return Executable(source->graph, options, *team())
-      .profile(computation.inputs.all(), computation.outputs.all(), *team(), runs);
+  const Executable executable(source->graph, options, *team());
+  CallSizes sizes(computation.graph());
+  for (const Port& port : computation.graph().inputs().list())
+    sizes.give_shape(port, computation.input(port).shape);
+  return executable.profile(*sizes.settle(executable, true), computation.inputs.all(),
+                            computation.outputs.all(), *team(), runs);
 }
 
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {

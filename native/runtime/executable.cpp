@@ -1,13 +1,17 @@
 #include "runtime/executable.h"
 
+#include <algorithm>
 #include <ostream>
 
 #include "base/error.h"
 #include "base/process.h"
+#include "graph/symbols.h"
 #include "kernels/product/tiles.h"
 #include "openvino/engine.h"
 #include "passes/pipeline.h"
 #include "program/compile.h"
+#include "program/empty_values.h"
+#include "program/open_program.h"
 #include "version.h"
 
 namespace webnn {
@@ -24,7 +28,39 @@ Engine choose_engine(const Program& program, const CompileOptions& options, bool
   if (!may_use_openvino(options)) return Engine::Native;
   if (options.engine == Engine::OpenVino || options.device != DeviceType::Cpu)
     return Engine::OpenVino;
-  return !is_trivial && openvino::takes_a_product(program) ? Engine::OpenVino : Engine::Native;
+  // OpenVINO would compile for every new size.
+  if (is_trivial || program.symbols) return Engine::Native;
+  return openvino::takes_a_product(program) ? Engine::OpenVino : Engine::Native;
+}
+
+std::size_t most_sizes_kept(Engine engine, std::size_t step_count) {
+  // Each of OpenVINO's models has threads, and a copy of the weights.
+  constexpr std::size_t kMostModels = 4;
+  constexpr std::size_t kMostPlannedSteps = 16384;
+  if (engine == Engine::OpenVino) return kMostModels;
+  return std::clamp<std::size_t>(kMostPlannedSteps / step_count, 8, 256);
+}
+
+std::vector<Descriptor> descriptors_of(const Graph& graph, const std::vector<Operand>& ports) {
+  std::vector<Descriptor> descriptors;
+  descriptors.reserve(ports.size());
+  for (const Operand port : ports) descriptors.push_back(graph[port]);
+  return descriptors;
+}
+
+// Calls `function` with the memory of the ports that the runner knows: those with elements.
+template <class Function>
+auto with_filled_ports(const SizedGraph& sized, Inputs inputs, Outputs outputs,
+                       const Function& function) {
+  if (!sized.has_empty_ports()) return function(inputs, outputs);
+  const auto filled = []<class Pointer>(std::span<const Pointer> all, const auto& descriptors) {
+    std::vector<Pointer> kept;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!descriptors[i].is_empty()) kept.push_back(all[i]);
+    }
+    return kept;
+  };
+  return function(filled(inputs, sized.inputs()), filled(outputs, sized.outputs()));
 }
 
 // An export is the number of folded constants and the size of each, then those constants, then
@@ -67,44 +103,110 @@ std::string fingerprint(const CompileOptions& options) {
                   : "");
 }
 
+// What a graph with named dimensions needs for each new size.
+struct Executable::Open {
+  Open(const Graph& graph, Program whole, Engine engine)
+      : symbols(whole.symbols),
+        inputs(descriptors_of(graph, graph.inputs)),
+        outputs(descriptors_of(graph, graph.outputs)),
+        small_graph(is_trivial(graph, {}) ? std::optional(graph) : std::nullopt),
+        program(std::move(whole)),
+        recent(most_sizes_kept(engine, program.step_count())) {}
+
+  std::shared_ptr<const Symbols> symbols;
+  std::vector<Descriptor> inputs;
+  std::vector<Descriptor> outputs;
+  // Only if some sizes may make it trivial.
+  std::optional<Graph> small_graph;
+  std::mutex program_mutex;
+  OpenProgram program;
+  std::shared_ptr<Executor> executor = std::make_shared<Executor>();
+  RecentSizes recent;
+};
+
 Executable::Executable(const Graph& graph, const CompileOptions& options, Team& team,
                        std::optional<Buffer> exported)
-    : trivial_(webnn::is_trivial(graph)) {
+    : options_(options) {
   const process::Busy busy;
   const Team::Run packing(team);
   if (exported) folded_ = read_folded(*exported);
   Program program = compile(graph, options, folded_);
-  engine_ = choose_engine(program, options, trivial_);
-  CompileOptions chosen = options;
-  if (trivial_ && options.performance == Performance::Latency) chosen.threads = 1;
-  runner_ = engine_ == Engine::Native
-                ? std::make_unique<NativeRunner>(std::move(program), chosen.threads)
-                : openvino::compile(std::move(program), chosen, std::move(exported));
-}
-
-Executable::~Executable() {
-  try {
-    const process::Busy busy;
-    runner_.reset();
-  } catch (const Error&) {
-    // In a forked child or an exiting process, OpenVINO's destructors would hang or crash.
-    [[maybe_unused]] const Runner* abandoned = runner_.release();
+  if (graph.symbols) {
+    engine_ = choose_engine(program, options, false);
+    if (engine_ == Engine::Native) program.pack_weights();
+    open_ = std::make_unique<Open>(graph, std::move(program), engine_);
+    return;
   }
+  if (has_empty_values(program)) program = without_empty_values(std::move(program));
+  fixed_ = std::make_shared<SizedGraph>(descriptors_of(graph, graph.inputs),
+                                        descriptors_of(graph, graph.outputs), Integers{},
+                                        is_trivial(graph, {}));
+  engine_ = choose_engine(program, options, fixed_->is_trivial());
+  fixed_->make_runner([&]() -> std::unique_ptr<Runner> {
+    const CompileOptions chosen = options_for(*fixed_);
+    if (engine_ == Engine::Native || program.steps.empty())
+      return std::make_unique<NativeRunner>(std::move(program), chosen.threads);
+    return openvino::compile(std::move(program), chosen, std::move(exported));
+  });
 }
 
-void Executable::run(Inputs inputs, Outputs outputs, Team& team) const {
-  const process::Busy busy;
-  // OpenVINO has threads of its own.
-  if (trivial_ || engine_ == Engine::OpenVino) return runner_->run(inputs, outputs);
-  const Team::Run running(team);
-  runner_->run(inputs, outputs);
+Executable::~Executable() = default;
+
+CompileOptions Executable::options_for(const SizedGraph& sized) const {
+  CompileOptions options = options_;
+  if (sized.is_trivial() && options.performance == Performance::Latency) options.threads = 1;
+  return options;
 }
 
-std::vector<Timing> Executable::profile(Inputs inputs, Outputs outputs, Team& team,
-                                        int runs) const {
+std::shared_ptr<const SizedGraph> Executable::at(const Integers& named_sizes, bool to_run) const {
+  if (fixed_) return fixed_;
+  if (auto known = open_->recent.find(named_sizes)) return known;
+  auto values = open_->symbols->evaluate(named_sizes);
+  if (!values) return nullptr;
+  const auto all_settled = [&](std::vector<Descriptor> ports) {
+    for (Descriptor& port : ports) port = settled(std::move(port), *values);
+    return ports;
+  };
+  // With OpenVINO a run may have to compile first.
+  const bool trivial =
+      engine_ == Engine::Native && open_->small_graph && is_trivial(*open_->small_graph, *values);
+  auto sized = std::make_shared<SizedGraph>(all_settled(open_->inputs), all_settled(open_->outputs),
+                                            *values, trivial);
+  return to_run ? open_->recent.add(named_sizes, std::move(sized)) : sized;
+}
+
+Runner& Executable::runner_for(const SizedGraph& sized) const {
+  if (Runner* ready = sized.runner()) return *ready;
+  return sized.make_runner([&]() -> std::unique_ptr<Runner> {
+    const CompileOptions options = options_for(sized);
+    std::unique_lock lock(open_->program_mutex);
+    const Program& program = open_->program.at(sized.values());
+    if (engine_ == Engine::Native || program.steps.empty())
+      return std::make_unique<NativeRunner>(program, options.threads, open_->executor);
+    Program copy = program;
+    lock.unlock();
+    return openvino::compile(std::move(copy), options, std::nullopt);
+  });
+}
+
+void Executable::run(const SizedGraph& sized, Inputs inputs, Outputs outputs, Team& team) const {
+  const process::Busy busy;
+  Runner& runner = runner_for(sized);
+  with_filled_ports(sized, inputs, outputs, [&](Inputs sources, Outputs targets) {
+    // OpenVINO has threads of its own.
+    if (sized.is_trivial() || engine_ == Engine::OpenVino) return runner.run(sources, targets);
+    const Team::Run running(team);
+    runner.run(sources, targets);
+  });
+}
+
+std::vector<Timing> Executable::profile(const SizedGraph& sized, Inputs inputs, Outputs outputs,
+                                        Team& team, int runs) const {
   const process::Busy busy;
   const Team::Run running(team);
-  return runner_->profile(inputs, outputs, runs);
+  return with_filled_ports(sized, inputs, outputs, [&](Inputs sources, Outputs targets) {
+    return runner_for(sized).profile(sources, targets, runs);
+  });
 }
 
 void Executable::export_to(std::ostream& stream) const {
@@ -113,7 +215,7 @@ void Executable::export_to(std::ostream& stream) const {
   for (const SharedConstant& constant : folded_) numbers.push_back(constant->size());
   write_padded(stream, std::as_bytes(std::span(numbers)));
   for (const SharedConstant& constant : folded_) write_padded(stream, constant->bytes()->bytes());
-  runner_->export_to(stream);
+  if (fixed_) fixed_->runner()->export_to(stream);
 }
 
 }  // namespace webnn

@@ -5,7 +5,7 @@
 #include "base/team.h"
 #include "graph/graph.h"
 #include "program/options.h"
-#include "program/runner.h"
+#include "runtime/sized_graph.h"
 
 namespace webnn {
 
@@ -22,21 +22,33 @@ class Executable {
   Executable& operator=(const Executable&) = delete;
   ~Executable();
 
-  void run(Inputs inputs, Outputs outputs, Team& team) const;
+  // Null if the graph has named dimensions.
+  const std::shared_ptr<const SizedGraph>& fixed() const { return fixed_; }
+  // The graph with these sizes for those, or null if they break one of its conditions. Sizes that
+  // are to be run are remembered for a while, with what their first run makes.
+  std::shared_ptr<const SizedGraph> at(const Integers& named_sizes, bool to_run) const;
+
+  void run(const SizedGraph& sized, Inputs inputs, Outputs outputs, Team& team) const;
   // Only if compiled for profiling.
-  std::vector<Timing> profile(Inputs inputs, Outputs outputs, Team& team, int runs) const;
+  std::vector<Timing> profile(const SizedGraph& sized, Inputs inputs, Outputs outputs, Team& team,
+                              int runs) const;
   void export_to(std::ostream& stream) const;
 
-  // Whether a run is over sooner than it could be handed to another thread.
-  bool is_trivial() const { return trivial_; }
   // Never Engine::Auto.
   Engine engine() const { return engine_; }
 
  private:
-  bool trivial_;
+  struct Open;
+
+  CompileOptions options_for(const SizedGraph& sized) const;
+  Runner& runner_for(const SizedGraph& sized) const;
+
+  CompileOptions options_;
   Engine engine_ = Engine::Native;
   std::vector<SharedConstant> folded_;
-  std::unique_ptr<Runner> runner_;
+  // It has one of these.
+  std::shared_ptr<const SizedGraph> fixed_;
+  std::unique_ptr<Open> open_;
 };
 
 }  // namespace webnn

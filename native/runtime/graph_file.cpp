@@ -5,13 +5,20 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "graph/symbols.h"
 
 namespace webnn {
 namespace {
 
 namespace json = boost::json;
 
-constexpr std::string_view kFormatVersion = "1";
+// The earliest that has all which the graph uses, so that older releases read what they can.
+std::string_view format_version(const Graph& graph) {
+  const auto is_new = [](const Node& node) {
+    return operator_of(node.op).signature.proposed || !node.measures.empty();
+  };
+  return graph.symbols || std::ranges::any_of(graph.nodes, is_new) ? "2" : "1";
+}
 
 Bytes bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
 
@@ -62,7 +69,10 @@ class Writer {
     json::object entry{{"op", operator_of(node.op).name}};
     if (node.op == Op::Input || node.op == Op::Constant) {
       entry["dataType"] = name_of((*graph_)[node.output()].type);
-      entry["shape"] = json::value_from((*graph_)[node.output()].shape);
+      json::array& shape = entry["shape"].emplace_array();
+      for (const std::int64_t size : (*graph_)[node.output()].shape)
+        shape.push_back(is_symbol(size) ? json::value(graph_->symbols->name_of(size))
+                                        : json::value(size));
     }
     entry.insert(members.begin(), members.end());
     nodes_.push_back(std::move(entry));
@@ -77,6 +87,11 @@ class Writer {
       if (std::holds_alternative<std::monostate>(node.attributes[i])) continue;
       json::value value = std::visit([&](const auto& held) { return encode(held, parameters[i]); },
                                      node.attributes[i]);
+      for (const Measure& measure : node.measures) {
+        if (measure.attribute != i) continue;
+        (value.is_array() ? value.get_array()[measure.position] : value) =
+            json::object{{"operand", numbers_[measure.operand.index]}, {"axis", measure.axis}};
+      }
       if (parameters[i].is_option) {
         options[parameters[i].name] = std::move(value);
       } else {
@@ -116,7 +131,7 @@ class Writer {
     const std::string graph = json::serialize(description);
     json::object header;
     header["__metadata__"] = {{"format", "webnn-graph"},
-                              {"version", kFormatVersion},
+                              {"version", format_version(*graph_)},
                               {"graph", graph},
                               {"checksum", std::to_string(checksum_of(bytes_of(graph)))}};
     std::size_t offset = 0;

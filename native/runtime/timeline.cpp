@@ -23,7 +23,18 @@ Storage storage_made(const Tensor& tensor, const Context& context, bool is_so,
   return storage;
 }
 
+std::shared_ptr<const SizedGraph> sized_for(const CompiledGraph& graph,
+                                            const Executable& executable,
+                                            const Context::NamedTensors& inputs) {
+  if (!graph.is_open()) return executable.fixed();
+  CallSizes sizes(graph);
+  for (std::size_t i = 0; const auto& [name, tensor] : inputs)
+    sizes.give_shape(graph.inputs().find(name, i++), tensor->descriptor().shape);
+  return sizes.settle(executable, true);
+}
+
 ByPosition<Storage> match(const Context& context, const Ports& ports,
+                          const std::vector<Descriptor>& expected,
                           const Context::NamedTensors& tensors) {
   ByPosition<Storage> storages(ports);
   for (const auto& [name, tensor] : tensors) {
@@ -32,8 +43,8 @@ ByPosition<Storage> match(const Context& context, const Ports& ports,
     storages[port] = tensor->storage_for(context, subject);
     if (tensor->usage().constant)
       fail(ErrorKind::Type, subject(), " must not be a constant tensor");
-    if (tensor->descriptor() != port.descriptor)
-      reject_type(subject(), port.descriptor, text(tensor->descriptor()));
+    if (tensor->descriptor() != expected[port.position])
+      reject_type(subject(), expected[port.position], text(tensor->descriptor()));
   }
   storages.require_all();
   return storages;
@@ -52,8 +63,8 @@ void require_distinct(const Context::NamedTensors& inputs, const Context::NamedT
        quote(*twice[1].second), "; each needs its own");
 }
 
-void run_dispatch(const Executable& executable, Team& team, std::span<const Storage> inputs,
-                  std::span<const Storage> outputs) {
+void run_dispatch(const Executable& executable, const SizedGraph& sized, Team& team,
+                  std::span<const Storage> inputs, std::span<const Storage> outputs) {
   std::optional<Error> failure;
   boost::container::small_vector<const void*, 4> sources;
   boost::container::small_vector<void*, 4> targets;
@@ -64,7 +75,8 @@ void run_dispatch(const Executable& executable, Team& team, std::span<const Stor
   for (const Storage& output : outputs) targets.push_back(output->buffer.data());
   if (!failure)
     failure = attempt([&] {
-      executable.run({sources.data(), sources.size()}, {targets.data(), targets.size()}, team);
+      executable.run(sized, {sources.data(), sources.size()}, {targets.data(), targets.size()},
+                     team);
     });
   for (const Storage& output : outputs) output->failure = failure;
 }
@@ -111,11 +123,13 @@ void Context::dispatch(const CompiledGraph& graph, const NamedTensors& inputs,
                        const NamedTensors& outputs) {
   auto executable = executable_for(*this, graph);
   require_distinct(inputs, outputs);
-  const bool trivial = executable->is_trivial();
-  auto work = [executable = std::move(executable), team = team(),
-               sources = match(*this, graph.inputs(), inputs),
-               targets = match(*this, graph.outputs(), outputs)] {
-    run_dispatch(*executable, *team, sources.all(), targets.all());
+  auto sized = sized_for(graph, *executable, inputs);
+  const bool trivial = sized->is_trivial();
+  auto sources = match(*this, graph.inputs(), sized->inputs(), inputs);
+  auto targets = match(*this, graph.outputs(), sized->outputs(), outputs);
+  auto work = [executable = std::move(executable), sized = std::move(sized), team = team(),
+               sources = std::move(sources), targets = std::move(targets)] {
+    run_dispatch(*executable, *sized, *team, sources.all(), targets.all());
   };
   if (trivial && timeline_->try_here(std::cref(work))) return;
   // Tensors that the caller drops live on in the queue, so they count.

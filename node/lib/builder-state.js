@@ -38,9 +38,9 @@ class BuilderState {
    * @param {unknown} descriptor
    */
   input(name, descriptor) {
-    return operandOf(
-      native.addInput(this.#handle, idl.toText(name), ...idl.toDescriptor(descriptor, 'input')),
-    );
+    const text = idl.toText(name);
+    const fields = idl.toDescriptor(descriptor, 'input', idl.toDimensions);
+    return operandOf(native.addInput(this.#handle, text, ...fields));
   }
 
   /**

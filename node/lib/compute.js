@@ -1,12 +1,20 @@
 'use strict';
 
 const { fill } = require('./buffers.js');
-const { graphs } = require('./graph.js');
+const { graphs, layoutOf } = require('./graph.js');
 const { native, started } = require('./native.js');
 const idl = require('./webidl.js');
 
+/** @import { Layout, MLNamedShapes } from './graph.js' */
+
 /** @param {unknown} value */
 const itself = (value) => value;
+
+/**
+ * @param {unknown} value
+ * @returns {value is { data: unknown, shape: unknown }}
+ */
+const hasShape = (value) => !ArrayBuffer.isView(value) && idl.isObject(value) && 'data' in value;
 
 /** The arguments and results of one call of `compute` or `computeSync`. */
 class ComputeCall {
@@ -15,6 +23,10 @@ class ComputeCall {
   #inputNames;
   /** @type {unknown[]} */
   #inputViews;
+  /** @type {unknown[] | undefined} With gaps. A graph of fixed sizes needs none. */
+  #inputShapes;
+  /** @type {Layout | undefined} */
+  #layout;
   /** @type {{ names: string[], buffers: any[], views: any[] } | undefined} The caller's outputs. */
   #given;
   /** @type {any[]} In the graph's order. */
@@ -27,7 +39,15 @@ class ComputeCall {
    */
   constructor(graph, inputs, outputs) {
     this.#graph = graphs.of(graph, 'compute: graph');
-    [this.#inputNames, this.#inputViews] = idl.toRecord(inputs, 'compute: inputs', idl.toView);
+    this.#layout = this.#graph.layout;
+    if (!this.#layout) this.#inputShapes = [];
+    [this.#inputNames, this.#inputViews] = idl.toRecord(inputs, 'compute: inputs', itself);
+    for (let i = 0; i < this.#inputViews.length; i++) {
+      const input = this.#inputViews[i];
+      const isShaped = hasShape(input);
+      this.#inputViews[i] = idl.toView(isShaped ? input.data : input);
+      if (isShaped) (this.#inputShapes ??= [])[i] = idl.toUints(input.shape);
+    }
     if (outputs === undefined) return;
     const [names, buffers] = idl.toRecord(outputs, 'compute: outputs', itself);
     this.#given = { names, buffers, views: buffers.map(idl.toView) };
@@ -65,6 +85,11 @@ class ComputeCall {
     return this.#named();
   }
 
+  /** Those of the outputs, once the call has been made. */
+  get shapes() {
+    return /** @type {MLNamedShapes} */ (this.#layout?.shapes);
+  }
+
   /** @param {string} name */
   #placeOf(name) {
     const { places } = this.#graph;
@@ -78,14 +103,22 @@ class ComputeCall {
    */
   #call(compute, context, done) {
     const { handle, results } = this.#graph;
-    const views = results.map(({ makeArray }, i) => idl.toView((this.#results[i] ??= makeArray())));
+    const names = this.#inputNames;
+    this.#layout ??= layoutOf(
+      results,
+      native.outputShapes(context, handle, names, this.#inputViews, this.#inputShapes),
+    );
+    const views = this.#layout.arrayMakers.map((make, i) =>
+      idl.toView((this.#results[i] ??= make())),
+    );
     const given = this.#given;
     return compute.call(
       native,
       context,
       handle,
-      this.#inputNames,
+      names,
       this.#inputViews,
+      this.#inputShapes,
       views,
       given?.names,
       given?.views,

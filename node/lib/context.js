@@ -10,11 +10,13 @@ const { MLTensor, tensors } = require('./tensor.js');
 const idl = require('./webidl.js');
 
 /** @import { TypedArray } from './buffers.js' */
-/** @import { MLGraph } from './graph.js' */
+/** @import { MLGraph, MLNamedShapes } from './graph.js' */
 /** @import { MLOpSupportLimits } from './operators.js' */
 /** @import { TensorFields } from './tensor.js' */
 /** @import { BufferSource, MLOperandDescriptor } from './webidl.js' */
 /** @typedef {Record<string, BufferSource>} NamedBuffers */
+/** @typedef {{ data: BufferSource, shape: Iterable<number> }} MLShapedBuffer */
+/** @typedef {Record<string, BufferSource | MLShapedBuffer>} NamedInputs A bare buffer will do where its length settles the shape. */
 /** @typedef {MLOperandDescriptor & { readable?: boolean, writable?: boolean }} MLTensorDescriptor */
 
 class ContextState {
@@ -118,31 +120,32 @@ class MLContext {
 
   /**
    * Runs the graph on this thread. Results are new arrays, except those given in `outputs`.
-   * @template {NamedBuffers} Inputs
+   * @template {NamedInputs} Inputs
    * @param {MLGraph} graph
    * @param {Inputs} inputs
    * @param {NamedBuffers} [outputs]
-   * @returns {{ inputs: Inputs, outputs: Record<string, TypedArray> }}
+   * @returns {{ inputs: Inputs, outputs: Record<string, TypedArray>, shapes: MLNamedShapes }}
    */
   computeSync(graph, inputs, outputs = undefined) {
     const { handle } = contexts.of(this);
-    return { inputs, outputs: new ComputeCall(graph, inputs, outputs).run(handle) };
+    const call = new ComputeCall(graph, inputs, outputs);
+    return { inputs, outputs: call.run(handle), shapes: call.shapes };
   }
 
   /**
    * Reads the inputs now, and runs the graph off the event loop.
-   * @template {NamedBuffers} Inputs
+   * @template {NamedInputs} Inputs
    * @param {MLGraph} graph
    * @param {Inputs} inputs
    * @param {NamedBuffers} [outputs]
-   * @returns {Promise<{ inputs: Inputs, outputs: Record<string, TypedArray> }>}
+   * @returns {Promise<{ inputs: Inputs, outputs: Record<string, TypedArray>, shapes: MLNamedShapes }>}
    */
   async compute(graph, inputs, outputs = undefined) {
     const state = contexts.of(this);
     const call = new ComputeCall(graph, inputs, outputs);
     await call.start(state.handle);
     state.requireNotLost('compute');
-    return { inputs, outputs: call.collect() };
+    return { inputs, outputs: call.collect(), shapes: call.shapes };
   }
 
   /**

@@ -8,8 +8,10 @@ const idl = require('./webidl.js');
 
 /** @import { TypedArray } from './buffers.js' */
 /** @import { MLOperandDataType } from './operators.js' */
-/** @typedef {Readonly<Record<string, { readonly dataType: MLOperandDataType, readonly shape: readonly number[] }>>} Descriptors */
-/** @typedef {[MLOperandDataType, number[], string][]} Ports */
+/** @import { MLDimension } from './webidl.js' */
+/** @typedef {Readonly<Record<string, readonly number[]>>} MLNamedShapes */
+/** @typedef {Readonly<Record<string, { readonly dataType: MLOperandDataType, readonly shape: readonly MLDimension[] }>>} Descriptors */
+/** @typedef {[MLOperandDataType, MLDimension[], string][]} Ports */
 /**
  * @typedef {object} GraphState
  * @property {unknown} handle
@@ -17,9 +19,16 @@ const idl = require('./webidl.js');
  * @property {Descriptors} outputs
  * @property {'memory' | 'disk' | null} cacheHit
  * @property {'native' | 'openvino'} engine
- * @property {{ name: string, makeArray: () => TypedArray }[]} results
+ * @property {{ name: string, dataType: MLOperandDataType }[]} results
+ * @property {Layout | undefined} layout Unless the graph has named dimensions.
  * @property {Map<string, number>} places Each output's index in `results`.
  * @property {Record<string, any>} blankResults Has each output's name, "__proto__" too, as its own.
+ */
+
+/**
+ * @typedef {object} Layout The outputs at the sizes of a call.
+ * @property {MLNamedShapes} shapes
+ * @property {(() => TypedArray)[]} arrayMakers In the graph's order.
  */
 
 /** @type {States<GraphState>} */
@@ -40,6 +49,22 @@ function describe(ports) {
   );
 }
 
+/**
+ * @param {GraphState['results']} results
+ * @param {number[][]} shapes
+ * @returns {Layout}
+ */
+function layoutOf(results, shapes) {
+  return {
+    shapes: Object.freeze(
+      Object.fromEntries(results.map(({ name }, i) => [name, Object.freeze([...shapes[i]])])),
+    ),
+    arrayMakers: results.map(({ dataType }, i) =>
+      arrayMaker(dataType, shapes[i], 'compute', 'OperationError'),
+    ),
+  };
+}
+
 /** A compiled graph, which its context computes. */
 class MLGraph {
   /** @param {[token: symbol, ...fields: any[]]} internal Only a builder makes graphs. */
@@ -47,16 +72,17 @@ class MLGraph {
     idl.requireInternal(internal[0]);
     /** @type {{ handle: unknown, inputs: Ports, outputs: Ports, cacheHit: 'memory' | 'disk' | '', engine: GraphState['engine'] }} */
     const { handle, inputs, outputs, cacheHit, engine } = internal[1];
+    const results = outputs.map(([dataType, , name]) => ({ name, dataType }));
+    const isOpen = inputs.some(([, shape]) => shape.some((size) => typeof size === 'string'));
+    const shapes = outputs.map(([, shape]) => /** @type {number[]} */ (shape));
     graphs.set(this, {
       handle,
       inputs: describe(inputs),
       outputs: describe(outputs),
       cacheHit: cacheHit || null,
       engine,
-      results: outputs.map(([dataType, shape, name]) => ({
-        name,
-        makeArray: arrayMaker(dataType, shape, 'compute', 'OperationError'),
-      })),
+      results,
+      layout: isOpen ? undefined : layoutOf(results, shapes),
       places: new Map(outputs.map(([, , name], i) => [name, i])),
       blankResults: Object.fromEntries(outputs.map(([, , name]) => [name, null])),
     });
@@ -82,6 +108,18 @@ class MLGraph {
   }
 
   /**
+   * The outputs' shapes for inputs of these shapes. Throws the TypeError that a call would.
+   * @param {Record<string, Iterable<number>>} inputShapes
+   * @returns {Record<string, number[]>}
+   */
+  computeShapes(inputShapes) {
+    const { handle, results } = graphs.of(this);
+    const named = idl.toRecord(inputShapes, 'computeShapes: inputShapes', idl.toUints);
+    const shapes = native.computeShapes(handle, ...named);
+    return Object.fromEntries(results.map(({ name }, i) => [name, [...shapes[i]]]));
+  }
+
+  /**
    * Writes a graph file, all or nothing, before it returns.
    * @param {string | URL} path
    */
@@ -98,4 +136,4 @@ class MLGraph {
 }
 idl.exposeInterface(MLGraph);
 
-module.exports = { MLGraph, graphs };
+module.exports = { MLGraph, graphs, layoutOf };

@@ -15,6 +15,10 @@ const { MLTensor } = require('./tensor.js');
 /** @typedef {import('./operators.js').MLOpSupportLimits} MLOpSupportLimits */
 /** @typedef {import('./operators.js').MLTensorLimits} MLTensorLimits */
 /** @typedef {import('./webidl.js').MLOperandDescriptor} MLOperandDescriptor */
+/** @typedef {import('./webidl.js').MLDimension} MLDimension */
+/** @typedef {import('./webidl.js').MLInputOperandDescriptor} MLInputOperandDescriptor */
+/** @typedef {import('./graph.js').MLNamedShapes} MLNamedShapes */
+/** @typedef {import('./context.js').MLShapedBuffer} MLShapedBuffer */
 /** @typedef {import('./context.js').MLTensorDescriptor} MLTensorDescriptor */
 
 // The build makes this of load.mjs.

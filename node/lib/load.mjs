@@ -2,7 +2,7 @@
 // describes the format.
 import { xxh32 } from './xxh32.mjs';
 
-const VERSION = 1;
+const VERSION = 2;
 const MOST_HEADER_BYTES = 500_000_000;
 // An ONNX model starts with the tag of ir_version, that number, and the tag of another field.
 const ONNX_VERSION_TAG = 0x08;
@@ -111,7 +111,7 @@ function parseGraph({ __metadata__: metadata }, name) {
     );
   }
   if (
-    version !== VERSION ||
+    !(Number.isInteger(version) && version >= 1) ||
     `${xxh32(new TextEncoder().encode(metadata.graph))}` !== metadata.checksum
   ) {
     throw new BadFile('is damaged: the graph does not match its checksum');
@@ -153,7 +153,7 @@ async function readConstants(source, start, header, nodes) {
  * @param {Iterator<{ data: unknown }>} constants
  */
 function replay(builder, graph, constants) {
-  /** @type {unknown[]} */
+  /** @type {any[]} */
   const operands = [];
   /** @param {number} number */
   function operand(number) {
@@ -164,6 +164,7 @@ function replay(builder, graph, constants) {
   function decode(value) {
     if (Array.isArray(value)) return value.map(decode);
     if (typeof value !== 'object') return value;
+    if ('axis' in value) return operand(value.operand).shape[value.axis];
     if ('operand' in value) return operand(value.operand);
     return 'bigint' in value ? BigInt(value.bigint) : Number(value.number);
   }

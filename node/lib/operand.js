@@ -3,6 +3,7 @@
 const idl = require('./webidl.js');
 
 /** @import { MLOperandDataType } from './operators.js' */
+/** @import { MLDimension } from './webidl.js' */
 
 /** A value in a graph that is being built. */
 class MLOperand {
@@ -12,7 +13,7 @@ class MLOperand {
   /** @param {[token: symbol, ...fields: any[]]} internal Only a builder makes operands. */
   constructor(...internal) {
     idl.requireInternal(internal[0]);
-    /** @type {[MLOperandDataType, number[], number]} */
+    /** @type {[MLOperandDataType, MLDimension[], number]} */
     const [dataType, shape, operand] = internal[1];
     this.#dataType = dataType;
     this.#shape = Object.freeze([...shape]);

@@ -8,7 +8,7 @@ const { BuilderState } = require('./builder-state.js');
 /** @import { MLGraph } from './graph.js' */
 /** @import { MLOperand } from './operand.js' */
 /** @import { MLTensor } from './tensor.js' */
-/** @import { BufferSource, MLOperandDescriptor } from './webidl.js' */
+/** @import { BufferSource, MLDimension, MLInputOperandDescriptor, MLOperandDescriptor } from './webidl.js' */
 /** @typedef {'float32' | 'float16' | 'int32' | 'uint32' | 'int64' | 'uint64' | 'int8' | 'uint8' | 'int4' | 'uint4'} MLOperandDataType */
 /** @typedef {'nchw' | 'nhwc'} MLInputOperandLayout */
 /** @typedef {'oihw' | 'hwio' | 'ohwi' | 'ihwo'} MLConv2dFilterOperandLayout */
@@ -124,6 +124,20 @@ const { BuilderState } = require('./builder-state.js');
  * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'hiddenState' | 'bias' | 'recurrentBias' | 'output', MLTensorLimits>} gruCell
  * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'bias' | 'recurrentBias' | 'peepholeWeight' | 'initialHiddenState' | 'initialCellState' | 'output0' | 'output1' | 'output2', MLTensorLimits>} lstm
  * @property {Record<'input' | 'weight' | 'recurrentWeight' | 'hiddenState' | 'cellState' | 'bias' | 'recurrentBias' | 'peepholeWeight' | 'output0' | 'output1', MLTensorLimits>} lstmCell
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} modulusFloor
+ * @property {Record<'a' | 'b' | 'output', MLTensorLimits>} modulusTruncate
+ * @property {Record<'input' | 'output', MLTensorLimits>} shape
+ * @property {Record<'start' | 'limit' | 'delta' | 'output', MLTensorLimits>} range
+ * @property {Record<'input' | 'output', MLTensorLimits>} squeeze
+ * @property {Record<'input' | 'output', MLTensorLimits>} unsqueeze
+ * @property {Record<'input' | 'output', MLTensorLimits>} reshapeTo2d
+ * @property {Record<'input' | 'newShape' | 'output', MLTensorLimits>} reshapeDynamic
+ * @property {Record<'input' | 'newShape' | 'output', MLTensorLimits>} expandDynamic
+ * @property {Record<'input' | 'starts' | 'sizes' | 'output', MLTensorLimits>} sliceDynamic
+ * @property {Record<'input' | 'beginningPadding' | 'endingPadding' | 'output', MLTensorLimits>} padDynamic
+ * @property {Record<'input' | 'splits' | 'outputs', MLTensorLimits>} splitDynamic
+ * @property {Record<'input' | 'sizes' | 'output', MLTensorLimits>} resample2dDynamic
+ * @property {Record<'input' | 'repetitions' | 'output', MLTensorLimits>} tileDynamic
  */
 
 /** Builds one graph for a context. */
@@ -136,9 +150,9 @@ class MLGraphBuilder {
   }
 
   /**
-   * An input of the graph.
+   * An input of the graph. A dimension that is a name takes its size from each call.
    * @param {string} name
-   * @param {MLOperandDescriptor} descriptor
+   * @param {MLInputOperandDescriptor} descriptor
    * @returns {MLOperand}
    */
   input(name, descriptor) {
@@ -992,14 +1006,14 @@ class MLGraphBuilder {
   /**
    * The same elements in newShape.
    * @param {MLOperand} input
-   * @param {Iterable<number>} newShape
+   * @param {Iterable<MLDimension>} newShape
    * @param {{ label?: string }} [options]
    * @returns {MLOperand}
    */
   reshape(input, newShape, options = {}) {
     idl.requireArguments('reshape', 2, arguments.length);
     /** @type {unknown[]} */
-    const values = [idl.toOperand(input), idl.toUints(newShape)];
+    const values = [idl.toOperand(input), idl.toDimensions(newShape)];
     const members = idl.toDictionary(options, 'reshape: options');
     const label = idl.toLabel(members.label);
     return this.#state.add('reshape', label, values)[0];
@@ -1008,14 +1022,14 @@ class MLGraphBuilder {
   /**
    * The input broadcast to newShape.
    * @param {MLOperand} input
-   * @param {Iterable<number>} newShape
+   * @param {Iterable<MLDimension>} newShape
    * @param {{ label?: string }} [options]
    * @returns {MLOperand}
    */
   expand(input, newShape, options = {}) {
     idl.requireArguments('expand', 2, arguments.length);
     /** @type {unknown[]} */
-    const values = [idl.toOperand(input), idl.toUints(newShape)];
+    const values = [idl.toOperand(input), idl.toDimensions(newShape)];
     const members = idl.toDictionary(options, 'expand: options');
     const label = idl.toLabel(members.label);
     return this.#state.add('expand', label, values)[0];
@@ -1715,7 +1729,7 @@ class MLGraphBuilder {
    * @param {MLOperand} input
    * @param {MLOperand} weight
    * @param {MLOperand} recurrentWeight
-   * @param {number} steps
+   * @param {MLDimension} steps
    * @param {number} hiddenSize
    * @param {{ label?: string, bias?: MLOperand, recurrentBias?: MLOperand, initialHiddenState?: MLOperand, resetAfter?: boolean, returnSequence?: boolean, direction?: MLRecurrentNetworkDirection, layout?: MLGruWeightLayout, activations?: Iterable<MLRecurrentNetworkActivation> }} [options]
    * @returns {MLOperand[]}
@@ -1723,7 +1737,7 @@ class MLGraphBuilder {
   gru(input, weight, recurrentWeight, steps, hiddenSize, options = {}) {
     idl.requireArguments('gru', 5, arguments.length);
     /** @type {unknown[]} */
-    const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toUint(steps), idl.toUint(hiddenSize)];
+    const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toDimension(steps), idl.toUint(hiddenSize)];
     const members = idl.toDictionary(options, 'gru: options');
     const label = idl.toLabel(members.label);
     values[12] = idl.toEnums(members.activations);
@@ -1766,7 +1780,7 @@ class MLGraphBuilder {
    * @param {MLOperand} input
    * @param {MLOperand} weight
    * @param {MLOperand} recurrentWeight
-   * @param {number} steps
+   * @param {MLDimension} steps
    * @param {number} hiddenSize
    * @param {{ label?: string, bias?: MLOperand, recurrentBias?: MLOperand, peepholeWeight?: MLOperand, initialHiddenState?: MLOperand, initialCellState?: MLOperand, returnSequence?: boolean, direction?: MLRecurrentNetworkDirection, layout?: MLLstmWeightLayout, activations?: Iterable<MLRecurrentNetworkActivation> }} [options]
    * @returns {MLOperand[]}
@@ -1774,7 +1788,7 @@ class MLGraphBuilder {
   lstm(input, weight, recurrentWeight, steps, hiddenSize, options = {}) {
     idl.requireArguments('lstm', 5, arguments.length);
     /** @type {unknown[]} */
-    const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toUint(steps), idl.toUint(hiddenSize)];
+    const values = [idl.toOperand(input), idl.toOperand(weight), idl.toOperand(recurrentWeight), idl.toDimension(steps), idl.toUint(hiddenSize)];
     const members = idl.toDictionary(options, 'lstm: options');
     const label = idl.toLabel(members.label);
     values[13] = idl.toEnums(members.activations);
@@ -1812,6 +1826,239 @@ class MLGraphBuilder {
     values[8] = idl.toOperand(members.peepholeWeight);
     values[7] = idl.toOperand(members.recurrentBias);
     return this.#state.add('lstmCell', label, values);
+  }
+
+  /**
+   * The remainder of a / b rounded down, which has the sign of b; broadcast.
+   * @param {MLOperand} a
+   * @param {MLOperand} b
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  modulusFloor(a, b, options = {}) {
+    idl.requireArguments('modulusFloor', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(a), idl.toOperand(b)];
+    const members = idl.toDictionary(options, 'modulusFloor: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('modulusFloor', label, values)[0];
+  }
+
+  /**
+   * The remainder of a / b rounded toward zero, which has the sign of a; broadcast.
+   * @param {MLOperand} a
+   * @param {MLOperand} b
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  modulusTruncate(a, b, options = {}) {
+    idl.requireArguments('modulusTruncate', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(a), idl.toOperand(b)];
+    const members = idl.toDictionary(options, 'modulusTruncate: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('modulusTruncate', label, values)[0];
+  }
+
+  /**
+   * The size of each dimension of the input.
+   * @param {MLOperand} input
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  shape(input, options = {}) {
+    idl.requireArguments('shape', 1, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input)];
+    const members = idl.toDictionary(options, 'shape: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('shape', label, values)[0];
+  }
+
+  /**
+   * start, start + delta and so on, up to but without limit. Each has one element.
+   * @param {MLOperand} start
+   * @param {MLOperand} limit
+   * @param {MLOperand} delta
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  range(start, limit, delta, options = {}) {
+    idl.requireArguments('range', 3, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(start), idl.toOperand(limit), idl.toOperand(delta)];
+    const members = idl.toDictionary(options, 'range: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('range', label, values)[0];
+  }
+
+  /**
+   * The input without axes, whose size is 1, or without all of that size.
+   * @param {MLOperand} input
+   * @param {{ label?: string, axes?: Iterable<number> }} [options]
+   * @returns {MLOperand}
+   */
+  squeeze(input, options = {}) {
+    idl.requireArguments('squeeze', 1, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input)];
+    const members = idl.toDictionary(options, 'squeeze: options');
+    const label = idl.toLabel(members.label);
+    values[1] = idl.toUints(members.axes);
+    return this.#state.add('squeeze', label, values)[0];
+  }
+
+  /**
+   * The input with a dimension of 1 at each of axes, which are the result's.
+   * @param {MLOperand} input
+   * @param {Iterable<number>} axes
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  unsqueeze(input, axes, options = {}) {
+    idl.requireArguments('unsqueeze', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toUints(axes)];
+    const members = idl.toDictionary(options, 'unsqueeze: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('unsqueeze', label, values)[0];
+  }
+
+  /**
+   * The input as a matrix, whose rows are its dimensions before axis.
+   * @param {MLOperand} input
+   * @param {{ label?: string, axis?: number }} [options]
+   * @returns {MLOperand}
+   */
+  reshapeTo2d(input, options = {}) {
+    idl.requireArguments('reshapeTo2d', 1, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input)];
+    const members = idl.toDictionary(options, 'reshapeTo2d: options');
+    const label = idl.toLabel(members.label);
+    values[1] = idl.toUint(members.axis);
+    return this.#state.add('reshapeTo2d', label, values)[0];
+  }
+
+  /**
+   * reshape, to the sizes in an operand.
+   * @param {MLOperand} input
+   * @param {MLOperand} newShape
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  reshapeDynamic(input, newShape, options = {}) {
+    idl.requireArguments('reshapeDynamic', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toOperand(newShape)];
+    const members = idl.toDictionary(options, 'reshapeDynamic: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('reshapeDynamic', label, values)[0];
+  }
+
+  /**
+   * expand, to the sizes in an operand.
+   * @param {MLOperand} input
+   * @param {MLOperand} newShape
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  expandDynamic(input, newShape, options = {}) {
+    idl.requireArguments('expandDynamic', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toOperand(newShape)];
+    const members = idl.toDictionary(options, 'expandDynamic: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('expandDynamic', label, values)[0];
+  }
+
+  /**
+   * slice, with starts and sizes in operands.
+   * @param {MLOperand} input
+   * @param {MLOperand} starts
+   * @param {MLOperand} sizes
+   * @param {{ label?: string, strides?: Iterable<number> }} [options]
+   * @returns {MLOperand}
+   */
+  sliceDynamic(input, starts, sizes, options = {}) {
+    idl.requireArguments('sliceDynamic', 3, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toOperand(starts), idl.toOperand(sizes)];
+    const members = idl.toDictionary(options, 'sliceDynamic: options');
+    const label = idl.toLabel(members.label);
+    values[3] = idl.toUints(members.strides);
+    return this.#state.add('sliceDynamic', label, values)[0];
+  }
+
+  /**
+   * pad, with the padding in operands.
+   * @param {MLOperand} input
+   * @param {MLOperand} beginningPadding
+   * @param {MLOperand} endingPadding
+   * @param {{ label?: string, mode?: MLPaddingMode, value?: number | bigint }} [options]
+   * @returns {MLOperand}
+   */
+  padDynamic(input, beginningPadding, endingPadding, options = {}) {
+    idl.requireArguments('padDynamic', 3, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toOperand(beginningPadding), idl.toOperand(endingPadding)];
+    const members = idl.toDictionary(options, 'padDynamic: options');
+    const label = idl.toLabel(members.label);
+    values[3] = idl.toEnum(members.mode);
+    values[4] = idl.toNumber(members.value);
+    return this.#state.add('padDynamic', label, values)[0];
+  }
+
+  /**
+   * split, into the sizes in an operand.
+   * @param {MLOperand} input
+   * @param {MLOperand} splits
+   * @param {{ label?: string, axis?: number }} [options]
+   * @returns {MLOperand[]}
+   */
+  splitDynamic(input, splits, options = {}) {
+    idl.requireArguments('splitDynamic', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toOperand(splits)];
+    const members = idl.toDictionary(options, 'splitDynamic: options');
+    const label = idl.toLabel(members.label);
+    values[2] = idl.toUint(members.axis);
+    return this.#state.add('splitDynamic', label, values);
+  }
+
+  /**
+   * resample2d, with any sizes in an operand.
+   * @param {MLOperand} input
+   * @param {{ label?: string, mode?: MLInterpolationMode, scales?: Iterable<number>, sizes?: MLOperand, axes?: Iterable<number> }} [options]
+   * @returns {MLOperand}
+   */
+  resample2dDynamic(input, options = {}) {
+    idl.requireArguments('resample2dDynamic', 1, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input)];
+    const members = idl.toDictionary(options, 'resample2dDynamic: options');
+    const label = idl.toLabel(members.label);
+    values[4] = idl.toUints(members.axes);
+    values[1] = idl.toEnum(members.mode);
+    values[2] = idl.toFloats(members.scales);
+    values[3] = idl.toOperand(members.sizes);
+    return this.#state.add('resample2dDynamic', label, values)[0];
+  }
+
+  /**
+   * tile, with the repetitions in an operand.
+   * @param {MLOperand} input
+   * @param {MLOperand} repetitions
+   * @param {{ label?: string }} [options]
+   * @returns {MLOperand}
+   */
+  tileDynamic(input, repetitions, options = {}) {
+    idl.requireArguments('tileDynamic', 2, arguments.length);
+    /** @type {unknown[]} */
+    const values = [idl.toOperand(input), idl.toOperand(repetitions)];
+    const members = idl.toDictionary(options, 'tileDynamic: options');
+    const label = idl.toLabel(members.label);
+    return this.#state.add('tileDynamic', label, values)[0];
   }
 
 }

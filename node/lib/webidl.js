@@ -6,6 +6,8 @@ const { toUSVString, types } = require('node:util');
 
 /** @import { MLOperandDataType } from './operators.js' */
 /** @typedef {{ dataType: MLOperandDataType, shape: Iterable<number> }} MLOperandDescriptor */
+/** @typedef {number | string} MLDimension A size, or the name of one that each call settles. */
+/** @typedef {{ dataType: MLOperandDataType, shape: Iterable<MLDimension> }} MLInputOperandDescriptor */
 /** @typedef {ArrayBufferLike | ArrayBufferView} BufferSource */
 
 /** Lets the package, and nobody else, call the constructors of interfaces that have none. */
@@ -151,14 +153,19 @@ const toOperand = (value) => operandIds.get(value) ?? misfit(value);
 const toUints = sequenceOf(truncated);
 const toEnum = optional(toText);
 
+/** @param {unknown} value */
+const toDimension = (value) => (typeof value === 'string' ? toText(value) : truncated(value));
+const toDimensions = sequenceOf(toDimension);
+
 /**
  * @param {unknown} value
  * @param {string} method
+ * @param {(shape: unknown) => unknown} toShape
  * @returns {[unknown, unknown]} The data type and the shape.
  */
-function toDescriptor(value, method) {
+function toDescriptor(value, method, toShape = toUints) {
   const members = toDictionary(value, `${method}: the descriptor`);
-  return [toEnum(members.dataType), toUints(members.shape)];
+  return [toEnum(members.dataType), toShape(members.shape)];
 }
 
 const typedArrayName = /** @type {(this: unknown) => string | undefined} */ (
@@ -214,6 +221,7 @@ module.exports = {
   INTERNAL,
   bytesOf,
   exposeInterface,
+  isObject,
   misfit,
   operandIds,
   requireArguments,
@@ -221,6 +229,8 @@ module.exports = {
   toBool: optional(Boolean),
   toDescriptor,
   toDictionary,
+  toDimension: optional(toDimension),
+  toDimensions,
   toDouble: optional(toDouble),
   toEnum,
   toEnums: sequenceOf(toText),

@@ -83,7 +83,7 @@ NamedGraph finish(const Info& info) {
 Napi::Array describe(Napi::Env env, const Ports& ports) {
   auto list = Napi::Array::New(env, ports.size());
   for (std::uint32_t i = 0; const Port& port : ports.list()) {
-    Napi::Array fields = to_js(env, port.descriptor);
+    Napi::Array fields = to_js(env, port.descriptor, ports.symbols());
     fields[2U] = port.name;
     list[i++] = fields;
   }
@@ -98,6 +98,17 @@ Napi::Value describe(Napi::Env env, const std::shared_ptr<CompiledGraph>& graph)
   built["cacheHit"] = to_js(env, graph->cache_hit());
   built["engine"] = to_js(env, graph->engine());
   return built;
+}
+
+// Arguments: the graph, and the inputs' names and shapes.
+Napi::Value compute_shapes(const Info& info) {
+  const auto& graph = Handle::of(info[0]).get<CompiledGraph>();
+  const auto executable = graph.executable();
+  CallSizes sizes(graph);
+  for_each_named(info[1], info[2], [&](const std::string& name, const Napi::Value& shape) {
+    sizes.give_shape(name, to_given(shape));
+  });
+  return to_js(info.Env(), *sizes.settle(*executable, false), graph.outputs());
 }
 
 Napi::Value build(const Info& info) {
@@ -139,6 +150,7 @@ void define_builder(Napi::Object exports) {
   define(exports, "buildSync", "build", [](const Info& info) {
     return describe(info.Env(), builder_of(info).context().build_sync(finish(info)));
   });
+  define(exports, "computeShapes", "computeShapes", compute_shapes);
   define(exports, "saveGraph", "save", [](const Info& info) {
     Handle::of(info[0]).get<CompiledGraph>().save(to_text(info[1]));
     return Napi::Value();

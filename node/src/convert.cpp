@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "graph/symbols.h"
+
 namespace webnn::node {
 namespace {
 
@@ -56,18 +58,31 @@ Napi::String to_js(Napi::Env env, std::string_view text) {
   return Napi::String::New(env, text.empty() ? "" : text.data(), text.size());
 }
 
-Napi::Array to_js(Napi::Env env, const Descriptor& descriptor) {
+Napi::Array to_js(Napi::Env env, const Descriptor& descriptor, const Symbols* symbols) {
   auto shape = Napi::Array::New(env, descriptor.shape.size());
-  for (std::uint32_t i = 0; i < descriptor.shape.size(); ++i)
-    shape[i] = static_cast<double>(descriptor.shape[i]);
+  for (std::uint32_t i = 0; i < descriptor.shape.size(); ++i) {
+    const std::int64_t size = descriptor.shape[i];
+    if (is_symbol(size)) {
+      shape[i] = to_js(env, std::string_view(symbols->name_of(size)));
+    } else {
+      shape[i] = static_cast<double>(size);
+    }
+  }
   auto fields = Napi::Array::New(env);
   fields[0U] = to_js(env, name_of(descriptor.type));
   fields[1U] = shape;
   return fields;
 }
 
+Napi::Array to_js(Napi::Env env, const SizedGraph& sized, const Ports& outputs) {
+  auto shapes = Napi::Array::New(env, outputs.size());
+  for (std::uint32_t i = 0; const Port& port : outputs.list())
+    shapes[i++] = to_js(env, sized.outputs()[port.position]).Get(1U);
+  return shapes;
+}
+
 Napi::Array to_js(Napi::Env env, const NewOperand& operand) {
-  Napi::Array fields = to_js(env, operand.descriptor);
+  Napi::Array fields = to_js(env, operand.descriptor, operand.symbols);
   fields[2U] = static_cast<double>(operand.id.value);
   return fields;
 }
@@ -80,8 +95,8 @@ Napi::Array to_js(Napi::Env env, const Error& error) {
   return fields;
 }
 
-void* data_of(const Napi::Value& view, const Descriptor& descriptor,
-              const std::function<std::string()>& subject) {
+View view_of(const Napi::Value& view, DataType type,
+             const std::function<void(std::string_view)>& reject) {
   // In the order of napi_typedarray_type. A Uint16Array holds the bits of float16.
   static constexpr std::array<ViewType, 11> kViews{{{"int8", 1},
                                                     {"uint8", 1},
@@ -94,22 +109,29 @@ void* data_of(const Napi::Value& view, const Descriptor& descriptor,
                                                     {"float64", 8},
                                                     {"int64", 8},
                                                     {"uint64", 8}}};
-  napi_typedarray_type type{};
+  napi_typedarray_type kind{};
   std::size_t length = 0;
   void* data = nullptr;
-  if (napi_get_typedarray_info(view.Env(), view, &type, &length, &data, nullptr, nullptr) !=
-      napi_ok) {
-    reject_type(
-        subject(), descriptor,
-        text(to_text(view.As<Napi::Object>().Get("other")), ", not a buffer or typed array"));
-  }
-  const ViewType& found = kViews.at(type);
-  const bool has_own_type = found.name == name_of(descriptor.type);
-  if (!has_own_type && found.element_bytes > 1) reject_type(subject(), descriptor, found.name);
-  if (length * found.element_bytes == descriptor.bytes()) return data;
-  if (length == 0) reject_type(subject(), descriptor, "an empty or detached buffer");
-  if (has_own_type) reject_count(subject(), descriptor, length);
-  reject_bytes(subject(), descriptor, length);
+  if (napi_get_typedarray_info(view.Env(), view, &kind, &length, &data, nullptr, nullptr) !=
+      napi_ok)
+    reject(text(to_text(view.As<Napi::Object>().Get("other")), ", not a buffer or typed array"));
+  const ViewType& found = kViews.at(kind);
+  const bool has_own_type = found.name == name_of(type);
+  if (!has_own_type && found.element_bytes > 1) reject(found.name);
+  // An empty array may have no memory, which the core would take for a missing one.
+  static std::byte nothing;
+  return {length > 0 ? data : &nothing, length * found.element_bytes, has_own_type};
+}
+
+void* data_of(const Napi::Value& view, const Descriptor& descriptor,
+              const std::function<std::string()>& subject) {
+  const auto [data, bytes, has_own_type] =
+      view_of(view, descriptor.type,
+              [&](std::string_view found) { reject_type(subject(), descriptor, found); });
+  if (bytes == descriptor.bytes()) return data;
+  if (bytes == 0) reject_type(subject(), descriptor, "an empty or detached buffer");
+  if (has_own_type) reject_count(subject(), descriptor, 8 * bytes / bits_of(descriptor.type));
+  reject_bytes(subject(), descriptor, bytes);
 }
 
 SharedConstant to_constant(const Napi::Value& view, const Descriptor& descriptor) {

@@ -5,6 +5,7 @@
 #include "environment.h"
 #include "graph/builder.h"
 #include "handle.h"
+#include "runtime/sized_graph.h"
 
 // Between the core's values and JavaScript's, which the package has put through WebIDL already.
 namespace webnn::node {
@@ -16,12 +17,23 @@ std::vector<Given> to_givens(const Napi::Value& list);
 std::string to_text(const Napi::Value& value);
 Napi::String to_js(Napi::Env env, std::string_view text);
 // [dataType, shape]
-Napi::Array to_js(Napi::Env env, const Descriptor& descriptor);
+Napi::Array to_js(Napi::Env env, const Descriptor& descriptor, const Symbols* symbols = nullptr);
+// The outputs' shapes, in the order of their ports.
+Napi::Array to_js(Napi::Env env, const SizedGraph& sized, const Ports& outputs);
 // [dataType, shape, id]
 Napi::Array to_js(Napi::Env env, const NewOperand& operand);
 // [name, message, errno]
 Napi::Array to_js(Napi::Env env, const Error& error);
 
+struct View {
+  void* data;
+  std::size_t bytes;
+  // Otherwise it is an array of bytes.
+  bool has_own_type;
+};
+// A typed array that can hold elements of `type`. reject(found) throws.
+View view_of(const Napi::Value& view, DataType type,
+             const std::function<void(std::string_view)>& reject);
 // The memory of a typed array that holds exactly such a tensor. Throws a TypeError about subject().
 void* data_of(const Napi::Value& view, const Descriptor& descriptor,
               const std::function<std::string()>& subject);

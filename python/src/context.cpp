@@ -12,20 +12,26 @@ using Graph = std::shared_ptr<CompiledGraph>;
 struct Call {
   Computation computation;
   boost::container::small_vector<py::object, 4> kept{};
+  // An array for each output. That of a 4-bit one is its bytes, and is paired with its shape.
   py::dict results{};
 
   void set_inputs(py::handle inputs) {
     const Ports& ports = computation.graph().inputs();
+    std::optional<CallSizes> sizes;
+    if (computation.graph().is_open()) sizes.emplace(computation.graph());
     for (const auto& [name, borrowed] : to_dict(inputs, "inputs")) {
       // Converting runs Python, which may take the value out of the dict.
       const auto value = py::reinterpret_borrow<py::object>(borrowed);
       const Port* port = computation.inputs.find_needed(to_text(name, "a name"));
       if (port == nullptr) continue;
-      py::array array = to_exact(value, port->descriptor, [&] { return ports.subject(*port); });
+      py::array array =
+          sizes ? to_exact(value, ports, *port, *sizes)
+                : to_exact(value, port->descriptor, [&] { return ports.subject(*port); });
       computation.inputs[*port] = array.data();
       kept.push_back(std::move(array));
     }
     computation.inputs.require_all();
+    if (sizes) computation.settle(*sizes);
   }
 
   // The caller's arrays are written in place only if `in_place`, and their layout allows.
@@ -35,8 +41,8 @@ struct Call {
     if (!given.is_none()) {
       for (const auto& [name, value] : to_dict(given, "outputs")) {
         const Port& port = targets.find(to_text(name, "a name"));
-        require_fillable(value, port.descriptor, ports.subject(port));
-        if (!is_exact(value, port.descriptor)) continue;
+        require_fillable(value, computation.output(port), ports.subject(port));
+        if (!is_exact(value, computation.output(port))) continue;
         auto array = py::reinterpret_borrow<py::array>(value);
         computation.outputs[port] = array.mutable_data();
         if (in_place) targets[port] = std::move(array);
@@ -44,9 +50,13 @@ struct Call {
       computation.require_separate_outputs();
     }
     for (const Port& port : ports.list()) {
-      py::array array = targets[port] ? py::array(targets[port]) : new_array(port.descriptor);
+      py::array array =
+          targets[port] ? py::array(targets[port]) : new_array(computation.output(port));
       computation.outputs[port] = array.mutable_data();
-      results[py::str(port.name)] = std::move(array);
+      results[py::str(port.name)] =
+          is_packed(port.descriptor.type)
+              ? py::object(py::make_tuple(array, to_python(computation.output(port))[1]))
+              : std::move(array);
     }
   }
 };

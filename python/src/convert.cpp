@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "graph/symbols.h"
+
 namespace webnn::python {
 namespace {
 
@@ -35,6 +37,24 @@ void require_shape(const py::array& array, const Descriptor& descriptor,
   const auto shape = shape_of(array);
   if (!std::ranges::equal(shape, descriptor.shape))
     reject_shape(subject(), descriptor, {shape.begin(), shape.end()});
+}
+
+// Whether the core can use the array's memory as it is, if the shape is right.
+bool has_exact_elements(py::handle value, DataType type) {
+  if (is_packed(type) || !py::isinstance<py::array>(value)) return false;
+  const auto array = py::reinterpret_borrow<py::array>(value);
+  return (array.flags() & py::array::c_style) != 0 && has_dtype(array, type);
+}
+
+// reject(found) throws. check_shape(array) does if that is wrong.
+template <class Reject, class CheckShape>
+py::array converted(py::handle value, DataType type, const Reject& reject,
+                    const CheckShape& check_shape) {
+  const py::module_ arrays = py::module_::import("webnn._arrays");
+  const py::object array = arrays.attr("convert")(value, name_of(type));
+  if (py::isinstance<py::str>(array)) reject(array.cast<std::string>());
+  check_shape(array);
+  return is_packed(type) ? arrays.attr("pack")(array) : array;
 }
 
 std::string type_name(py::handle value) {
@@ -98,14 +118,17 @@ py::dict to_dict(py::handle mapping, std::string_view name) {
   return py::reinterpret_borrow<py::object>(mapping);
 }
 
-py::tuple to_python(const Descriptor& descriptor) {
+py::tuple to_python(const Descriptor& descriptor, const Symbols* symbols) {
   py::tuple shape(descriptor.shape.size());
-  for (std::size_t i = 0; i < descriptor.shape.size(); ++i) shape[i] = descriptor.shape[i];
+  for (std::size_t i = 0; i < descriptor.shape.size(); ++i) {
+    const std::int64_t size = descriptor.shape[i];
+    shape[i] = is_symbol(size) ? py::cast(symbols->name_of(size)) : py::cast(size);
+  }
   return py::make_tuple(name_of(descriptor.type), shape);
 }
 
 py::tuple to_python(const NewOperand& operand) {
-  const py::tuple descriptor = to_python(operand.descriptor);
+  const py::tuple descriptor = to_python(operand.descriptor, operand.symbols);
   return py::make_tuple(operand.id.value, descriptor[0], descriptor[1]);
 }
 
@@ -129,21 +152,29 @@ py::array new_array(const Descriptor& descriptor) {
 }
 
 bool is_exact(py::handle value, const Descriptor& descriptor) {
-  if (is_packed(descriptor.type) || !py::isinstance<py::array>(value)) return false;
-  const auto array = py::reinterpret_borrow<py::array>(value);
-  return (array.flags() & py::array::c_style) != 0 && has_dtype(array, descriptor.type) &&
-         std::ranges::equal(shape_of(array), descriptor.shape);
+  return has_exact_elements(value, descriptor.type) &&
+         std::ranges::equal(shape_of(py::reinterpret_borrow<py::array>(value)), descriptor.shape);
 }
 
 py::array to_exact(py::handle value, const Descriptor& descriptor,
                    const std::function<std::string()>& subject) {
   if (is_exact(value, descriptor)) return py::reinterpret_borrow<py::array>(value);
-  const py::module_ arrays = py::module_::import("webnn._arrays");
-  const py::object converted = arrays.attr("convert")(value, name_of(descriptor.type));
-  if (py::isinstance<py::str>(converted))
-    reject_type(subject(), descriptor, converted.cast<std::string>());
-  require_shape(converted, descriptor, subject);
-  return is_packed(descriptor.type) ? arrays.attr("pack")(converted) : converted;
+  return converted(
+      value, descriptor.type,
+      [&](const std::string& found) { reject_type(subject(), descriptor, found); },
+      [&](const py::array& array) { require_shape(array, descriptor, subject); });
+}
+
+py::array to_exact(py::handle value, const Ports& ports, const Port& port, CallSizes& sizes) {
+  const auto give_shape = [&](const py::array& array) { sizes.give_shape(port, shape_of(array)); };
+  if (!has_exact_elements(value, port.descriptor.type)) {
+    return converted(
+        value, port.descriptor.type, [&](const std::string& found) { ports.reject(port, found); },
+        give_shape);
+  }
+  auto array = py::reinterpret_borrow<py::array>(value);
+  give_shape(array);
+  return array;
 }
 
 SharedConstant to_constant(py::handle value, const Descriptor& descriptor) {

@@ -4,6 +4,7 @@
 #include <pybind11/pybind11.h>
 
 #include "graph/builder.h"
+#include "runtime/call_sizes.h"
 #include "runtime/task_queue.h"
 
 // Between Python's values and the core's.
@@ -16,7 +17,7 @@ Given to_given(py::handle value);
 std::string_view to_text(py::handle value, std::string_view name);
 // A dict, or a copy of another mapping.
 py::dict to_dict(py::handle mapping, std::string_view name);
-py::tuple to_python(const Descriptor& descriptor);
+py::tuple to_python(const Descriptor& descriptor, const Symbols* symbols = nullptr);
 py::tuple to_python(const NewOperand& operand);
 py::object to_exception(const Error& error);
 
@@ -27,6 +28,8 @@ bool is_exact(py::handle value, const Descriptor& descriptor);
 // `value`, or a copy of it that is_exact(). Throws a TypeError if that would change a number.
 py::array to_exact(py::handle value, const Descriptor& descriptor,
                    const std::function<std::string()>& subject);
+// Likewise for an input of an open graph, whose shape `sizes` is given.
+py::array to_exact(py::handle value, const Ports& ports, const Port& port, CallSizes& sizes);
 SharedConstant to_constant(py::handle value, const Descriptor& descriptor);
 // Throws a TypeError unless results can be copied to `value`.
 void require_fillable(py::handle value, const Descriptor& descriptor, const std::string& subject);

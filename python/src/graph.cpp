@@ -8,7 +8,7 @@ namespace {
 py::dict describe_ports(const Ports& ports) {
   py::dict descriptors;
   for (const Port& port : ports.list())
-    descriptors[py::str(port.name)] = to_python(port.descriptor);
+    descriptors[py::str(port.name)] = to_python(port.descriptor, ports.symbols());
   return descriptors;
 }
 
@@ -26,7 +26,8 @@ py::tuple describe_nodes(const CompiledGraph& self) {
     py::list results;
     for_each_source(node, [&](Operand source) { sources.append(source.index); });
     for (std::uint32_t i = 0; i < node.output_count; ++i) {
-      results.append(py::make_tuple(node.output(i).index, to_python(graph[node.output(i)])));
+      results.append(py::make_tuple(node.output(i).index,
+                                    to_python(graph[node.output(i)], graph.symbols.get())));
     }
     nodes.append(py::make_tuple(operator_of(node.op).name,
                                 node.op == Op::Input ? *names[node.first_output] : node.label,
@@ -36,6 +37,23 @@ py::tuple describe_nodes(const CompiledGraph& self) {
   for (const Port& port : named->outputs.list())
     outputs[py::str(port.name)] = graph.outputs[port.position].index;
   return py::make_tuple(nodes, outputs);
+}
+
+py::dict compute_shapes(const CompiledGraph& self, py::handle input_shapes) {
+  return calling("computeShapes", [&] {
+    const auto executable = self.executable();
+    CallSizes sizes(self);
+    for (const auto& [name, shape] : to_dict(input_shapes, "inputShapes")) {
+      // Converting runs Python, which may change the dict.
+      const std::string input(to_text(name, "a name"));
+      sizes.give_shape(input, to_given(py::reinterpret_borrow<py::object>(shape)));
+    }
+    const auto sized = sizes.settle(*executable, false);
+    py::dict shapes;
+    for (const Port& port : self.outputs().list())
+      shapes[py::str(port.name)] = to_python(sized->outputs()[port.position])[1];
+    return shapes;
+  });
 }
 
 py::bytes to_bytes(const CompiledGraph& self) {
@@ -65,6 +83,7 @@ void bind_graph(py::module_& module) {
                                  names.append(name);
                                return names;
                              })
+      .def("compute_shapes", compute_shapes)
       .def("nodes", describe_nodes)
       .def("to_bytes", to_bytes)
       .def("save",

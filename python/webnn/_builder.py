@@ -30,9 +30,9 @@ class MLGraphBuilder(Operators):
         return [MLOperand(self, *result) for result in self._native.add(operator, label, values)]
 
     def input(
-        self, name: str, shape: Sequence[int], data_type: DataTypeLike = "float32"
+        self, name: str, shape: Sequence[int | str], data_type: DataTypeLike = "float32"
     ) -> MLOperand:
-        """An input of the graph."""
+        """An input of the graph. A dimension that is a name takes its size from each call."""
         return MLOperand(self, *self._native.input(name, _arrays.data_type_name(data_type), shape))
 
     def constant(self, value: object, data_type: DataTypeLike | float | None = None) -> MLOperand:

@@ -72,12 +72,15 @@ def _native_tensor(tensor: MLTensor, method: str) -> _native.Tensor:
 
 
 def _deliver(
-    graph: MLGraph, results: dict[str, Array], targets: Mapping[str, Array] | None
+    graph: MLGraph, results: dict[str, Any], targets: Mapping[str, Array] | None
 ) -> dict[str, Array]:
-    return {
-        name: _arrays.deliver(results[name], *output, targets.get(name) if targets else None)
-        for name, output in graph.outputs.items()
-    }
+    delivered = {}
+    for name, (data_type, _) in graph.outputs.items():
+        result = results[name]
+        array, shape = result if data_type in _arrays.PACKED else (result, result.shape)
+        target = targets.get(name) if targets else None
+        delivered[name] = _arrays.deliver(array, data_type, shape, target)
+    return delivered
 
 
 class MLContext:
@@ -164,7 +167,7 @@ class MLContext:
         """
         targets = dict(outputs) if outputs is not None and hasattr(outputs, "keys") else outputs
 
-        def finish(results: dict[str, Array]) -> dict[str, Array]:
+        def finish(results: dict[str, Any]) -> dict[str, Array]:
             self._native.require_alive("compute")
             return _deliver(graph, results, targets)
 
@@ -266,6 +269,12 @@ class MLGraph:
     def engine(self) -> Literal["native", "openvino"]:
         """The engine that runs this graph."""
         return cast("Literal['native', 'openvino']", self._native.engine)
+
+    def compute_shapes(
+        self, input_shapes: Mapping[str, Sequence[int]]
+    ) -> dict[str, tuple[int, ...]]:
+        """The outputs' shapes for inputs of these shapes, or the TypeError that a call would raise."""
+        return self._native.compute_shapes(input_shapes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a graph file, all or nothing, for `webnn.load` or JavaScript's `load`."""

@@ -8,5 +8,5 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def descriptor_text(data_type: str, shape: Sequence[int]) -> str:
-    return f"{data_type}{list(shape)}"
+def descriptor_text(data_type: str, shape: Sequence[int | str]) -> str:
+    return f"{data_type}[{', '.join(map(str, shape))}]"

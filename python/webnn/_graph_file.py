@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from ._builder import MLGraphBuilder
 
-_VERSION = 1
+_VERSION = 2
 _MOST_HEADER_BYTES = 500_000_000
 # An ONNX model starts with the tag of ir_version, that number, and the tag of another field.
 _ONNX_VERSION_TAG = 0x08
@@ -162,6 +162,8 @@ class _Reader:
             return [self._decode(item) for item in value]
         if not isinstance(value, dict):
             return value
+        if "axis" in value:
+            return self._operand(value["operand"]).shape[value["axis"]]
         if "operand" in value:
             return self._operand(value["operand"])
         return int(value["bigint"]) if "bigint" in value else float(value["number"])

@@ -1,12 +1,13 @@
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ._arrays import Array
 from ._enums import MLOperandDataType
 from ._futures import Done
+from ._operand import Shape
 
-Descriptor: TypeAlias = tuple[MLOperandDataType, tuple[int, ...]]
-NewOperand: TypeAlias = tuple[int, MLOperandDataType, tuple[int, ...]]
+Descriptor: TypeAlias = tuple[MLOperandDataType, Shape]
+NewOperand: TypeAlias = tuple[int, MLOperandDataType, Shape]
 # The operator; its label, or an input's name; the values that it reads; those that it yields; and
 # the bytes of a constant.
 Node: TypeAlias = tuple[str, str, list[int], list[tuple[int, Descriptor]], int]
@@ -33,7 +34,7 @@ class FileConstant:
 def read_constants(file: int | memoryview, bounds: list[int]) -> list[FileConstant]: ...
 
 class Tensor:
-    descriptor: Descriptor
+    descriptor: tuple[MLOperandDataType, tuple[int, ...]]
     def require_still_there(self) -> None: ...
     def destroy(self) -> None: ...
 
@@ -43,6 +44,7 @@ class Graph:
     unneeded_inputs: list[str]
     cache_hit: str
     engine: str
+    def compute_shapes(self, input_shapes: object) -> dict[str, tuple[int, ...]]: ...
     def nodes(self) -> tuple[list[Node], dict[str, int]]:
         """Each node after its sources, and the value of each output."""
     def to_bytes(self) -> bytes: ...
@@ -55,7 +57,8 @@ class Context:
     def __init__(self, options: tuple[object, ...]) -> None: ...
     def require_alive(self, method: str) -> None: ...
     def destroy(self) -> None: ...
-    def compute_sync(self, graph: Graph, inputs: object, outputs: object) -> dict[str, Array]: ...
+    def compute_sync(self, graph: Graph, inputs: object, outputs: object) -> dict[str, Any]:
+        """A 4-bit result is a pair: its bytes and its shape."""
     def compute(
         self, graph: Graph, inputs: object, outputs: object, done: Done
     ) -> Ticket | None: ...

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 if TYPE_CHECKING:
     from ._enums import MLOperandDataType
 
+# Each element is an int, or the name of a dimension. Code for fixed shapes need not say which.
+Shape: TypeAlias = tuple[int | Any, ...]
+
 
 class MLOperandDescriptor(NamedTuple):
     data_type: MLOperandDataType
-    shape: tuple[int, ...]
+    shape: Shape
 
 
 class _Arithmetic(Protocol):
@@ -42,7 +45,7 @@ class MLOperand:
         builder: _Arithmetic,
         operand_id: int,
         data_type: MLOperandDataType,
-        shape: tuple[int, ...],
+        shape: Shape,
     ) -> None:
         self._builder = builder
         self._operand_id = operand_id

@@ -261,11 +261,15 @@ class Operators(ABC):
         """The input, unchanged."""
         return self._call("identity", label, input)[0]
 
-    def reshape(self, input: MLOperand, new_shape: Sequence[int], *, label: str = "") -> MLOperand:
+    def reshape(
+        self, input: MLOperand, new_shape: Sequence[int | str], *, label: str = ""
+    ) -> MLOperand:
         """The same elements in new_shape."""
         return self._call("reshape", label, input, new_shape)[0]
 
-    def expand(self, input: MLOperand, new_shape: Sequence[int], *, label: str = "") -> MLOperand:
+    def expand(
+        self, input: MLOperand, new_shape: Sequence[int | str], *, label: str = ""
+    ) -> MLOperand:
         """The input broadcast to new_shape."""
         return self._call("expand", label, input, new_shape)[0]
 
@@ -739,7 +743,7 @@ class Operators(ABC):
         input: MLOperand,
         weight: MLOperand,
         recurrent_weight: MLOperand,
-        steps: int,
+        steps: int | str,
         hidden_size: int,
         *,
         bias: MLOperand | None = None,
@@ -808,7 +812,7 @@ class Operators(ABC):
         input: MLOperand,
         weight: MLOperand,
         recurrent_weight: MLOperand,
-        steps: int,
+        steps: int | str,
         hidden_size: int,
         *,
         bias: MLOperand | None = None,
@@ -875,3 +879,99 @@ class Operators(ABC):
             layout,
             activations,
         )
+
+    def modulus_floor(self, a: MLOperand, b: MLOperand, *, label: str = "") -> MLOperand:
+        """The remainder of a / b rounded down, which has the sign of b; broadcast."""
+        return self._call("modulusFloor", label, a, b)[0]
+
+    def modulus_truncate(self, a: MLOperand, b: MLOperand, *, label: str = "") -> MLOperand:
+        """The remainder of a / b rounded toward zero, which has the sign of a; broadcast."""
+        return self._call("modulusTruncate", label, a, b)[0]
+
+    def shape(self, input: MLOperand, *, label: str = "") -> MLOperand:
+        """The size of each dimension of the input."""
+        return self._call("shape", label, input)[0]
+
+    def range(
+        self, start: MLOperand, limit: MLOperand, delta: MLOperand, *, label: str = ""
+    ) -> MLOperand:
+        """start, start + delta and so on, up to but without limit. Each has one element."""
+        return self._call("range", label, start, limit, delta)[0]
+
+    def squeeze(
+        self, input: MLOperand, *, axes: Sequence[int] | None = None, label: str = ""
+    ) -> MLOperand:
+        """The input without axes, whose size is 1, or without all of that size."""
+        return self._call("squeeze", label, input, axes)[0]
+
+    def unsqueeze(self, input: MLOperand, axes: Sequence[int], *, label: str = "") -> MLOperand:
+        """The input with a dimension of 1 at each of axes, which are the result's."""
+        return self._call("unsqueeze", label, input, axes)[0]
+
+    def reshape_to_2d(self, input: MLOperand, *, axis: int = 1, label: str = "") -> MLOperand:
+        """The input as a matrix, whose rows are its dimensions before axis."""
+        return self._call("reshapeTo2d", label, input, axis)[0]
+
+    def reshape_dynamic(
+        self, input: MLOperand, new_shape: MLOperand, *, label: str = ""
+    ) -> MLOperand:
+        """reshape, to the sizes in an operand."""
+        return self._call("reshapeDynamic", label, input, new_shape)[0]
+
+    def expand_dynamic(
+        self, input: MLOperand, new_shape: MLOperand, *, label: str = ""
+    ) -> MLOperand:
+        """expand, to the sizes in an operand."""
+        return self._call("expandDynamic", label, input, new_shape)[0]
+
+    def slice_dynamic(
+        self,
+        input: MLOperand,
+        starts: MLOperand,
+        sizes: MLOperand,
+        *,
+        strides: Sequence[int] | None = None,
+        label: str = "",
+    ) -> MLOperand:
+        """slice, with starts and sizes in operands."""
+        return self._call("sliceDynamic", label, input, starts, sizes, strides)[0]
+
+    def pad_dynamic(
+        self,
+        input: MLOperand,
+        beginning_padding: MLOperand,
+        ending_padding: MLOperand,
+        *,
+        mode: MLPaddingMode = "constant",
+        value: float = 0,
+        label: str = "",
+    ) -> MLOperand:
+        """pad, with the padding in operands."""
+        return self._call(
+            "padDynamic", label, input, beginning_padding, ending_padding, mode, value
+        )[0]
+
+    def split_dynamic(
+        self, input: MLOperand, splits: MLOperand, *, axis: int = 0, label: str = ""
+    ) -> list[MLOperand]:
+        """split, into the sizes in an operand."""
+        return self._call("splitDynamic", label, input, splits, axis)
+
+    def resample2d_dynamic(
+        self,
+        input: MLOperand,
+        *,
+        mode: MLInterpolationMode = "nearest-neighbor",
+        scales: Sequence[float] = (1.0, 1.0),
+        sizes: MLOperand | None = None,
+        axes: Sequence[int] = (2, 3),
+        label: str = "",
+    ) -> MLOperand:
+        """resample2d, with any sizes in an operand."""
+        return self._call("resample2dDynamic", label, input, mode, scales, sizes, axes)[0]
+
+    def tile_dynamic(
+        self, input: MLOperand, repetitions: MLOperand, *, label: str = ""
+    ) -> MLOperand:
+        """tile, with the repetitions in an operand."""
+        return self._call("tileDynamic", label, input, repetitions)[0]
