@@ -3,6 +3,7 @@
 #include "graph/size.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 
 #include "graph/symbols.h"
@@ -74,6 +75,10 @@ std::optional<Size> as_size(std::optional<Polynomial> polynomial, const Size& a,
 
 // Whatever the divisor divides is taken out of the quotient.
 Size floor_by_number(const Size& a, std::int64_t divisor) {
+  // -x // n is -((x + n - 1) // n).
+  if (a.polynomial().terms.front().coefficient < 0 && std::abs(a.number() / 2) <= kMaxDimension &&
+      divisor <= kMaxDimension)
+    return 0 - floor_quotient(divisor - 1 - a, divisor);
   Polynomial whole{{}, floor_quotient(a.number(), divisor).number()};
   Polynomial rest{{}, a.number() % divisor + (a.number() % divisor < 0 ? divisor : 0)};
   std::int64_t common = divisor;

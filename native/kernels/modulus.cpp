@@ -28,7 +28,7 @@ Element remainder_of(Element a, Element b, bool floors) {
 }  // namespace
 
 Kernel prepare(const Modulus& modulus, const Operands& operands) {
-  constexpr std::int64_t kWork = 16;
+  static constexpr std::int64_t kWork = 16;
   const Run run = with_type(operands.output.type, [&]<class Element>(Element) -> Run {
     return [walk = Walk::broadcasting(operands.inputs, operands.output.shape),
             floors = modulus.op == Op::ModulusFloor](Buffers buffers) {

@@ -11,8 +11,9 @@ Napi::Value create_context(const Info& info) {
 }
 
 template <class Pointer>
-void bind(ByPosition<Pointer>& pointers, const Ports& ports, const std::vector<Descriptor>& sized,
-          const Napi::Value& names, const Napi::Value& views) {
+void set_pointers(ByPosition<Pointer>& pointers, const Ports& ports,
+                  const std::vector<Descriptor>& sized, const Napi::Value& names,
+                  const Napi::Value& views) {
   for_each_named(names, views, [&](const std::string& name, const Napi::Value& view) {
     if (const Port* port = pointers.find_needed(name))
       pointers[*port] = data_of(view, sized[port->position], [&] { return ports.subject(*port); });
@@ -45,11 +46,11 @@ Computation sized_computation(const Info& info) {
 Computation prepare(const Info& info) {
   Computation computation = sized_computation(info);
   const Ports& outputs = computation.graph().outputs();
-  bind(computation.inputs, computation.graph().inputs(), computation.sized().inputs(), info[2],
-       info[3]);
+  set_pointers(computation.inputs, computation.graph().inputs(), computation.sized().inputs(),
+               info[2], info[3]);
   computation.inputs.require_all();
   if (!info[6].IsUndefined()) {
-    bind(computation.outputs, outputs, computation.sized().outputs(), info[6], info[7]);
+    set_pointers(computation.outputs, outputs, computation.sized().outputs(), info[6], info[7]);
     computation.require_separate_outputs();
   }
   for (std::uint32_t i = 0; const Port& port : outputs.list()) {
