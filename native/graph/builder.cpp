@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "graph/constant_pool.h"
 #include "graph/infer.h"
 #include "graph/symbols.h"
 
@@ -154,6 +155,8 @@ NewOperand Builder::input(const std::string& name, const Given& type, const Give
   for (const Given& item : expect<Given::List>(shape, "shape", "a list"))
     descriptor.shape.push_back(declare_dimension(item));
   if (is_fixed(descriptor.shape)) descriptor.validate("the tensor");
+  require(!descriptor.is_empty(), "each dimension must be from 1 to ", kMaxDimension,
+          ", or a name; found 0");
   if (Symbols* symbols = named_.graph.symbols.get()) {
     require_possible(descriptor, "the tensor", symbols);
     symbols->drop_demands();
@@ -167,8 +170,8 @@ NewOperand Builder::input(const std::string& name, const Given& type, const Give
   return added;
 }
 
-NewOperand Builder::constant(const Descriptor& descriptor, SharedConstant data) {
-  return append({.op = Op::Constant, .constant = std::move(data)}, {descriptor}).front();
+NewOperand Builder::constant(const Descriptor& descriptor, const SharedConstant& data) {
+  return append({.op = Op::Constant, .constant = pooled(data)}, {descriptor}).front();
 }
 
 NewOperand Builder::scalar(const Given& type, const Given& value) {

@@ -36,7 +36,7 @@ class Builder {
   Builder();
 
   NewOperand input(const std::string& name, const Given& type, const Given& shape);
-  NewOperand constant(const Descriptor& descriptor, SharedConstant data);
+  NewOperand constant(const Descriptor& descriptor, const SharedConstant& data);
   NewOperand scalar(const Given& type, const Given& value);
   // `values` are the operator's arguments and options, in the table's order.
   std::vector<NewOperand> add(std::string_view operator_name, std::span<const Given> values,

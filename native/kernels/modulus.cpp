@@ -7,6 +7,8 @@
 namespace webnn::kernels {
 namespace {
 
+constexpr std::int64_t kWork = 16;
+
 // Dividing an integer by 0 gives 0, and so leaves all of it.
 template <class Element>
 Element remainder_of(Element a, Element b, bool floors) {
@@ -28,7 +30,6 @@ Element remainder_of(Element a, Element b, bool floors) {
 }  // namespace
 
 Kernel prepare(const Modulus& modulus, const Operands& operands) {
-  static constexpr std::int64_t kWork = 16;
   const Run run = with_type(operands.output.type, [&]<class Element>(Element) -> Run {
     return [walk = Walk::broadcasting(operands.inputs, operands.output.shape),
             floors = modulus.op == Op::ModulusFloor](Buffers buffers) {

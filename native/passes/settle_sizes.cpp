@@ -54,21 +54,20 @@ SharedConstant constant_of(const Graph& graph, Operand operand, ShapeValues& val
 void fold_known_shapes(Graph& graph) {
   constexpr std::int64_t kMostElements = 64;
   ShapeValues values;
-  // For each value, whether it comes from a shape and otherwise only from constants.
-  std::vector<bool> is_from_shape(graph.values.size());
-  std::vector<bool> is_known(graph.values.size());
+  // For each node: whether it reads a shape, however indirectly, and whether no input's data.
+  std::vector<bool> is_from_shape;
+  std::vector<bool> is_known;
   for (Node& node : graph.nodes) {
     const Descriptor& result = graph[node.output()];
     bool from_shape = node.op == Op::Dimensions;
-    bool known = node.op != Op::Input && node.output_count == 1 && result.is_ordinary() &&
-                 result.elements() <= kMostElements;
+    bool known = node.op != Op::Input && result.is_ordinary() && result.elements() <= kMostElements;
     for_each_source(node, [&](Operand source) {
-      from_shape = from_shape || is_from_shape[source.index];
-      known = known && is_known[source.index];
+      from_shape = from_shape || is_from_shape[graph.values[source.index].node];
+      known = known && is_known[graph.values[source.index].node];
     });
-    is_from_shape[node.first_output] = from_shape;
-    is_known[node.first_output] = known;
-    if (!known || !from_shape) continue;
+    is_from_shape.push_back(from_shape);
+    is_known.push_back(known);
+    if (!known || !from_shape || node.output_count > 1) continue;
     if (SharedConstant data = constant_of(graph, node.output(), values)) {
       node.op = Op::Constant;
       node.attributes.clear();

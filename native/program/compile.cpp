@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/constant_pool.h"
 #include "graph/symbols.h"
 #include "passes/pipeline.h"
 #include "program/fusion.h"
@@ -22,7 +23,7 @@ std::vector<SharedConstant> compute(Program constants, int threads) {
   std::vector<SharedConstant> computed;
   computed.reserve(results.size());
   for (Buffer& result : results)
-    computed.push_back(std::make_shared<ConstantData>(std::move(result)));
+    computed.push_back(pooled(std::make_shared<ConstantData>(std::move(result))));
   return computed;
 }
 

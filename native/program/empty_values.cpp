@@ -57,7 +57,12 @@ Program without_empty_values(Program program) {
   std::erase_if(program.inputs, is_empty);
   std::erase_if(program.outputs, is_empty);
   for (Step& step : std::exchange(program.steps, {})) {
-    if (!is_empty(step.output)) append_mended(program, std::move(step));
+    if (is_empty(step.output)) continue;
+    if (std::ranges::any_of(step.inputs, is_empty)) {
+      append_mended(program, std::move(step));
+    } else {
+      program.steps.push_back(std::move(step));
+    }
   }
   program.prune();
   return program;

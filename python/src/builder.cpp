@@ -30,10 +30,10 @@ py::tuple constant(ContextBuilder& self, py::handle value, py::handle type, py::
   return calling("constant", [&] {
     self.open();
     const Descriptor descriptor = to_descriptor(to_given(type), to_given(shape));
-    SharedConstant data = py::isinstance<FileConstant>(value)
-                              ? value.cast<const FileConstant&>().as(descriptor)
-                              : to_constant(value, descriptor);
-    return to_python(self.open().constant(descriptor, std::move(data)));
+    const SharedConstant data = py::isinstance<FileConstant>(value)
+                                    ? value.cast<const FileConstant&>().as(descriptor)
+                                    : to_constant(value, descriptor);
+    return to_python(self.open().constant(descriptor, data));
   });
 }
 

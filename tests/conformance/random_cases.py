@@ -97,7 +97,7 @@ class Maker:
         signature = SIGNATURES[name]
         first = signature.arguments[name == "where"]
         is_heavy = signature.name.startswith(("Conv", "Gru", "Lstm", "Scatter")) or name.endswith(
-            ("2d", "pow", "div")
+            ("2d", "2dDynamic", "pow", "div", "Floor", "Truncate")
         )
         return self.operand(
             self.shape(*first.ranks, limit=self.rng.choice([100, 4000]) if is_heavy else None),
@@ -139,6 +139,8 @@ class Maker:
             return self.case.call(name, *arguments, **options)
         if name == "split":
             count = arguments[1] if isinstance(arguments[1], int) else len(arguments[1])
+        elif name == "splitDynamic":
+            count = self.case.inputs[arguments[1]["operand"]].values.size
         else:
             count = (2 if name.startswith("lstm") else 1) + options.get("returnSequence", False)
         return self.case.call(name, *arguments, results=count, **options)[0]

@@ -266,8 +266,53 @@ def _recurrent(m, x, shape, data_type, name):
     return [x, *weights, shape[0], size], options
 
 
+def _with_rank(recipe):
+    """A list of no sizes would be an empty operand, which cannot be a constant or a tensor."""
+
+    def ranked(m, x, shape, data_type, name):
+        if not shape:
+            x, shape = m.operand([3], data_type), [3]
+        return recipe(m, x, shape, data_type, name)
+
+    return ranked
+
+
+def _dynamic(recipe):
+    def dynamic(m, x, shape, data_type, name):
+        def operand(sizes):
+            size_type = m.rng.choice(["int32", "uint32", "int64", "uint64"])
+            sizes = [shape[options["axis"]] // sizes] * sizes if isinstance(sizes, int) else sizes
+            return m.case.add_input(np.array(sizes, size_type), constant=True)
+
+        (x, *lists), options = recipe(m, x, shape, data_type, name)
+        if "sizes" in options:
+            options["sizes"] = operand(options["sizes"])
+        return [x, *map(operand, lists)], options
+
+    return _with_rank(dynamic)
+
+
+def _range(m, x, shape, data_type, name):
+    delta = m.rng.choice([1, 2, 7] + [-1, -3] * (data_type[0] != "u") + [0.25] * ("f" in data_type))
+    start = m.rng.randint(0 if data_type[0] == "u" else -9, 9)
+    limit = start + delta * m.rng.randint(1, 300) + m.rng.choice([0, 1 if delta > 0 else -1])
+    return [
+        m.case.add_input(np.full([1] * m.flag(), each, data_type), constant=True)
+        for each in (start, limit, delta)
+    ], {}
+
+
+def _squeeze(m, x, shape, data_type, name):
+    return [x], m.maybe(axes=lambda: [i for i, size in enumerate(shape) if size == 1 and m.flag()])
+
+
+def _unsqueeze(m, x, shape, data_type, name):
+    count = m.rng.randint(0, min(8 - len(shape), 3))
+    return [x, m.axes(len(shape) + count, count)], {}
+
+
 RECIPES = {
-    **dict.fromkeys(["Arithmetic", "Comparison", "Logical", "Prelu"], _binary),
+    **dict.fromkeys(["Arithmetic", "Comparison", "Logical", "Prelu", "Modulus"], _binary),
     **dict.fromkeys(["QuantizeLinear", "DequantizeLinear"], _quantize),
     **dict.fromkeys(["GatherElements", "ScatterElements"], _by_elements),
     **dict.fromkeys(["GatherND", "ScatterND"], _by_coordinates),
@@ -300,4 +345,13 @@ RECIPES = {
     "Matmul": _matmul,
     "Gemm": _gemm,
     "Resample2d": _resample,
+    "ShapeOf": _with_rank(lambda m, x, *_: ([x], {})),
+    "Range": _range,
+    "Squeeze": _squeeze,
+    "Unsqueeze": _unsqueeze,
+    "ReshapeTo2d": lambda m, x, shape, *_: ([x], {"axis": m.rng.randint(0, len(shape))}),
+}
+RECIPES |= {
+    f"{name}Dynamic": _dynamic(RECIPES[name])
+    for name in ("Reshape", "Expand", "Slice", "Pad", "Split", "Resample2d", "Tile")
 }

@@ -71,9 +71,8 @@ def any_link(maker, x):
     return maker.call(maker.rng.choice(fitting), x, "float32")
 
 
-@pytest.mark.parametrize("head", HEADS)
-@given(rng=st.randoms(use_true_random=True))
-def test_chain(head, rng):
+def random_chain(head, rng):
+    """The case with its last result as the output, and with every result as one."""
     maker = Maker(rng, wild=False)
     x = maker.start(head, "float32")
     maker.case.inputs["in0"].constant = False
@@ -89,6 +88,14 @@ def test_chain(head, rng):
     last = links[-1]["operand"]
     fused = dataclasses.replace(maker.case, outputs=[last])
     exposed = dataclasses.replace(maker.case, outputs=[link["operand"] for link in links])
+    return fused, exposed
+
+
+@pytest.mark.parametrize("head", HEADS)
+@given(rng=st.randoms(use_true_random=True))
+def test_chain(head, rng):
+    fused, exposed = random_chain(head, rng)
+    (last,) = fused.outputs
     note(fused.operators)
     note(
         {

@@ -46,6 +46,7 @@ BUDGETS = {
     "sub": 1,
     "mul": 1,
     "div": 1,
+    "modulusFloor": 1,
     "reciprocal": 1,
     "prelu": 1,
     "leakyRelu": 1,
@@ -70,6 +71,7 @@ SUMS = {
     "averagePool2d",
     "l2Pool2d",
     "resample2d",
+    "resample2dDynamic",
     "gru",
     "gruCell",
     "lstm",
@@ -95,7 +97,7 @@ def assert_matches_reference(case, results):
     for output, expected in reference.evaluate(case).items():
         actual = results[output]
         assert actual.dtype.kind == expected.dtype.kind == "f" or actual.dtype == expected.dtype
-        if name == "resample2d" and actual.dtype.kind != "f":
+        if name.startswith("resample2d") and actual.dtype.kind != "f":
             # A value that lies halfway between two integers may round to either.
             assert_within(absolute_distance, 1, actual, expected, case.name)
         elif name in SUMS and actual.dtype.kind == "f":
@@ -119,7 +121,7 @@ def assert_matches_reference(case, results):
 
 
 def test_the_table_and_the_reference_have_all_operators():
-    assert len(SIGNATURES) == 95
+    assert len(SIGNATURES) == 109
     assert reference.OPERATORS.keys() == SIGNATURES.keys()
 
 

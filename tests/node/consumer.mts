@@ -18,7 +18,13 @@ const tensor = await context.createTensor({ ...descriptor, readable: true });
 (await context.readTensor(tensor)) satisfies ArrayBuffer;
 context.readTensorSync(tensor, new SharedArrayBuffer(8)) satisfies undefined;
 context.opSupportLimits().conv2d.filter.dataTypes satisfies MLOperandDataType[];
+const open = builder.input('open', { dataType: 'float32', shape: [1, 'seq'] });
+builder.reshapeDynamic(builder.reshape(open, [open.shape[1]]), builder.shape(open));
+context.computeSync(graph, { x: { data: inputs.x, shape: [2] } }).shapes.y[0] satisfies number;
+graph.computeShapes({ x: [2] }).y satisfies number[];
 
+// @ts-expect-error A tensor's size is a number.
+context.createTensor({ dataType: 'float32', shape: ['seq'] });
 // @ts-expect-error There is no such precision.
 ml.createContextSync({ precision: 'lowest' });
 // @ts-expect-error There is no such engine.

@@ -114,3 +114,15 @@ def test_a_fast_producer_is_held_back():
     result, peak = map(float, python_output(code).split())
     assert result == 4096
     assert peak < 400
+
+
+def test_graphs_share_equal_constants():
+    code = """
+        table, graphs, sizes = np.ones((2**14, 2**10), np.float32), [], []
+        for name in ("relu", "neg", "abs"):
+            formula = lambda b, rows: getattr(b, name)(b.gather(b.constant(table), rows))
+            graphs += [build(formula, rows=np.int32([0]))]
+            sizes += [megabytes()]
+        print(sizes[-1] - sizes[0])
+    """
+    assert float(python_output(code, WEBNN_ENGINE="native")) < 10

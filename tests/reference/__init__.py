@@ -6,6 +6,10 @@ from tests.conformance.cases import apply_operators
 from tests.reference import elementwise, layout, networks, reduction
 
 OPERATORS = elementwise.OPERATORS | layout.OPERATORS | reduction.OPERATORS | networks.OPERATORS
+OPERATORS |= {
+    f"{name}Dynamic": layout.with_sizes_as_lists(OPERATORS[name])
+    for name in ("reshape", "expand", "slice", "pad", "split", "resample2d", "tile")
+}
 # The standard casts these to the type of the operand.
 _CAST_OPTIONS = ("alpha", "beta", "epsilon", "minValue", "maxValue", "value")
 _DEFAULTS = {"hardSigmoid": {"alpha": 0.2}, "leakyRelu": {"alpha": 0.01}}

@@ -9,10 +9,25 @@ def _exactly(function, *arrays):
     return np.array(wrapped(*(array.astype(object) for array in arrays)), np.uint64).astype(dtype)
 
 
+def _truncated_quotient(x, y):
+    return y and abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1)
+
+
 def div(a, b):
     if a.dtype.kind == "f":
         return a / b
-    return _exactly(lambda x, y: y and abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1), a, b)
+    return _exactly(_truncated_quotient, a, b)
+
+
+def modulus(quotient, real):
+    def remainder(a, b):
+        return (
+            real(a, b)
+            if a.dtype.kind == "f"
+            else _exactly(lambda x, y: x - quotient(x, y) * y, a, b)
+        )
+
+    return remainder
 
 
 def power(a, b):
@@ -42,7 +57,7 @@ def cast(x, data_type):
 
 def _blocks(parameter, shape):
     for axis, size in enumerate(shape):
-        parameter = np.repeat(parameter, size // parameter.shape[axis], axis)
+        parameter = np.repeat(parameter, size // max(parameter.shape[axis], 1), axis)
     return parameter.astype(np.float64)
 
 
@@ -62,6 +77,8 @@ OPERATORS = {
     "sub": np.subtract,
     "mul": np.multiply,
     "div": div,
+    "modulusFloor": modulus(lambda x, y: y and x // y, np.mod),
+    "modulusTruncate": modulus(_truncated_quotient, np.fmod),
     "max": np.maximum,
     "min": np.minimum,
     "pow": power,

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 
 
@@ -42,6 +44,19 @@ def scatter_nd(x, indices, updates):
     return result
 
 
+def range_(start, limit, delta):
+    count = math.ceil((limit.item() - start.item()) / delta.item())
+    return (start.item() + delta.item() * np.arange(count)).astype(start.dtype)
+
+
+def with_sizes_as_lists(function):
+    def call(x, *sizes, **options):
+        options = {key: np.asarray(value).tolist() for key, value in options.items()}
+        return function(x, *(each.tolist() for each in sizes), **options)
+
+    return call
+
+
 OPERATORS = {
     "identity": lambda x: x,
     "reshape": np.reshape,
@@ -61,4 +76,11 @@ OPERATORS = {
     "gatherND": lambda x, indices: x[_coordinates(x, indices)],
     "scatterElements": scatter_elements,
     "scatterND": scatter_nd,
+    "shape": lambda x: np.array(x.shape, np.uint32),
+    "range": range_,
+    "squeeze": lambda x, axes=None: x.squeeze(None if axes is None else tuple(axes)),
+    "unsqueeze": np.expand_dims,
+    "reshapeTo2d": lambda x, axis=1: x.reshape(
+        math.prod(x.shape[:axis]), math.prod(x.shape[axis:])
+    ),
 }

@@ -59,7 +59,7 @@ def conv2d(
     x, filter = _relayout(x, inputLayout, "nchw"), _relayout(filter, filterLayout, "oihw")
     counts = window_counts(x.shape[2:], filter.shape[2:], padding, strides, dilations)
     x = np.pad(x, [(0, 0), (0, 0), padding[:2], padding[2:]])
-    x = x.reshape(len(x), groups, -1, *x.shape[2:])
+    x = x.reshape(len(x), groups, x.shape[1] // groups, *x.shape[2:])
     filter = filter.reshape(groups, -1, *filter.shape[1:])
     y = sum(
         np.einsum(
@@ -70,7 +70,7 @@ def conv2d(
         )
         for at in np.ndindex(filter.shape[3:])
     )
-    return _biased(y.reshape(len(x), -1, *counts), bias, inputLayout)
+    return _biased(y.reshape(len(x), math.prod(y.shape[1:3]), *counts), bias, inputLayout)
 
 
 def conv_transpose2d(
@@ -94,7 +94,7 @@ def conv_transpose2d(
     height, width = outputSizes or [
         full[i] - sum(padding[2 * i : 2 * i + 2]) + outputPadding[i] for i in range(2)
     ]
-    x = x.reshape(len(x), groups, -1, *x.shape[2:])
+    x = x.reshape(len(x), groups, x.shape[1] // groups, *x.shape[2:])
     filter = filter.reshape(groups, -1, *filter.shape[1:])
     y = np.zeros((len(x), groups, filter.shape[2], full[0] + strides[0], full[1] + strides[1]))
     for at in np.ndindex(filter.shape[3:]):
@@ -102,7 +102,7 @@ def conv_transpose2d(
             "ngihw,gio->ngohw", x, filter[(..., *at)]
         )
     y = y[..., padding[0] : padding[0] + height, padding[2] : padding[2] + width]
-    return _biased(y.reshape(len(x), -1, height, width), bias, inputLayout)
+    return _biased(y.reshape(len(x), math.prod(y.shape[1:3]), height, width), bias, inputLayout)
 
 
 def _pool(function):

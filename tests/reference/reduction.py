@@ -9,8 +9,19 @@ def _reduction(function):
     return reduce
 
 
+def _extreme(function, of_floats, of_integers):
+    def extreme(x, axis, keepdims):
+        initial = of_floats if x.dtype.kind == "f" else getattr(np.iinfo(x.dtype), of_integers)
+        return function(x, axis, keepdims=keepdims, initial=initial)
+
+    return extreme
+
+
+_greatest, _least = _extreme(np.max, -np.inf, "min"), _extreme(np.min, np.inf, "max")
+
+
 def _log_sum_exp(x, axis, keepdims):
-    shift = np.nan_to_num(np.max(x, axis, keepdims=True))
+    shift = np.nan_to_num(_greatest(x, axis, keepdims=True))
     result = np.log(np.sum(np.exp(x - shift), axis, keepdims=True)) + shift
     return result if keepdims else np.squeeze(result, axis)
 
@@ -30,7 +41,7 @@ def cumulative_sum(x, axis, exclusive=False, reversed=False):
 
 
 def softmax(x, axis):
-    terms = np.exp(x - x.max(axis, keepdims=True))
+    terms = np.exp(x - _greatest(x, axis, keepdims=True))
     return terms / terms.sum(axis, keepdims=True)
 
 
@@ -75,8 +86,8 @@ OPERATORS = {
     "reduceL2": _reduction(lambda x, **along: np.sqrt(np.sum(x * x, **along))),
     "reduceLogSum": _reduction(lambda x, **along: np.log(np.sum(x, **along))),
     "reduceLogSumExp": _reduction(_log_sum_exp),
-    "reduceMax": _reduction(np.max),
-    "reduceMin": _reduction(np.min),
+    "reduceMax": _reduction(_greatest),
+    "reduceMin": _reduction(_least),
     "argMin": _position(np.argmin),
     "argMax": _position(np.argmax),
     "cumulativeSum": cumulative_sum,

@@ -13,6 +13,7 @@ import numpy as np
 
 from .._arrays import Array, convert, numpy_type
 from .._context import MLGraph
+from .._display import descriptor_text
 from ._terminal import Report, print_line, print_table, progress
 
 _PERCENTILES = {"min": 0, "p50": 50, "p90": 90, "p99": 99, "max": 100}
@@ -25,17 +26,29 @@ _UNATTRIBUTED = "(runtime)"
 def complete_inputs(graph: MLGraph, given: Mapping[str, Array]) -> dict[str, Array]:
     """Every input in its declared type, so that converting is not timed.
 
-    Made-up floats lie from 0 to 1. Integers are 1, which suits indices, masks and divisors.
+    Made-up floats lie from 0 to 1. Integers are 1, which suits indices, masks and divisors. A named
+    dimension takes its size from the arrays that are given.
     """
-    random = np.random.default_rng(0)
     inputs = {}
+    sizes: dict[str, int] = {}
+    for name, values in given.items():
+        data_type, shape = graph.inputs[name]
+        converted = convert(values, data_type)
+        if isinstance(converted, str):
+            raise TypeError(f'the input "{name}" must be {data_type}; found {converted}')
+        inputs[name] = converted
+        sizes |= {d: n for d, n in zip(shape, converted.shape, strict=False) if isinstance(d, str)}
+    random = np.random.default_rng(0)
     for name, (data_type, shape) in graph.inputs.items():
         if name in given:
-            converted = convert(given[name], data_type)
-            if isinstance(converted, str):
-                raise TypeError(f'the input "{name}" must be {data_type}; found {converted}')
-            inputs[name] = converted
-        elif data_type.startswith("float"):
+            continue
+        if missing := [size for size in shape if isinstance(size, str) and size not in sizes]:
+            raise ValueError(
+                f'no array gives the size of "{missing[0]}": pass one for "{name}" '
+                f"({descriptor_text(data_type, shape)}), or fix an ONNX model's with --dim"
+            )
+        shape = tuple(sizes[size] if isinstance(size, str) else size for size in shape)
+        if data_type.startswith("float"):
             inputs[name] = random.random(shape, np.float32).astype(data_type)
         else:
             inputs[name] = np.ones(shape, numpy_type(data_type))

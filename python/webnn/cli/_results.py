@@ -14,7 +14,10 @@ from ._terminal import Report, print_line
 
 def describe_results(graph: MLGraph, results: Mapping[str, Array], file: Path | None) -> Report:
     """Values are reported unless they went to a file."""
-    outputs = describe_ports(graph.outputs)
+    outputs = {
+        name: port | {"shape": results[name].shape}
+        for name, port in describe_ports(graph.outputs).items()
+    }
     if file:
         return {"outputs": outputs, "file": str(file)}
     return {"outputs": {name: port | {"values": results[name]} for name, port in outputs.items()}}
