@@ -39,6 +39,28 @@ std::optional<Operand> without_nan_guard(const Rewriter& graph, Operand value) {
   return fits ? std::optional(test->a.operand) : std::nullopt;
 }
 
+// Whether a mask widens the scores only at sizes that are unusual: where an open one is 1.
+bool usually_keeps(const Shape& scores, const Shape& masked) {
+  const auto is_kept = [](std::int64_t size, std::int64_t wider) {
+    return size == wider || is_symbol(size);
+  };
+  return std::ranges::equal(scores, masked, is_kept) && scores.back() == masked.back();
+}
+
+// The query with a row for each of the masked scores. At the usual sizes that is a view.
+Operand widened(Rewriter& graph, Operand query, const Shape& scores, const Shape& masked) {
+  if (scores == masked) return query;
+  Shape shape = masked;
+  shape.back() = graph[query].shape.back();
+  const auto transpose = graph.match<ops::Transpose>(query, Op::Transpose);
+  if (!transpose || transpose->input.rank() != std::ssize(shape))
+    return graph.add(Op::Expand, {query, shape});
+  // The kernel reads through a transpose that comes last.
+  const Shape before = permuted(shape, inverse(permutation_of(*transpose)));
+  return graph.repeat(query,
+                      {{"input", graph.add(Op::Expand, {transpose->input.operand, before})}});
+}
+
 }  // namespace
 
 std::optional<Operand> fold_padding(Rewriter& graph, Operand value) {
@@ -82,10 +104,12 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
     double scale = 1;
     const Operand product = without_factors(graph, scores, scale);
     const auto scoring = graph.match<ops::Matmul>(product, Op::Matmul);
-    if (!scoring || !graph.is_used_once(product) || graph[product].shape != softmax->input.shape ||
+    if (!scoring || !graph.is_used_once(product) ||
+        !usually_keeps(graph[product].shape, softmax->input.shape) ||
         graph.is_constant(scoring->b.operand))
       continue;
-    const Operand query = without_factors(graph, scoring->a.operand, scale);
+    const Operand query = widened(graph, without_factors(graph, scoring->a.operand, scale),
+                                  graph[product].shape, softmax->input.shape);
     const Operand key = without_factors(graph, scoring->b.operand, scale);
     return graph.add(Op::Attention,
                      {query, key, mixing->b.operand, mask, scale, guarded.has_value()});

@@ -15,8 +15,9 @@ from tests.conformance.runners import build, call_builder
 
 # The argument of each that may hold names.
 NAMED_ARGUMENTS = {"reshape": 1, "expand": 1, "gru": 3, "lstm": 3}
-# What NumPy computes from an empty operand, and we refuse.
-REFUSALS_OF_NOTHING = "at least 1|must not be empty|has no edge|between 1 and|a fixed size"
+# Why we may refuse an empty operand that NumPy takes: it needs elements, or NumPy is lenient.
+NEEDS_ELEMENTS = "at least 1|must not be empty|has no edge"
+UNCHECKED_BY_NUMPY = r"the shape of \w+ must|must add up|must lie within|must (divide|number)|outputSizes"
 MOST_ELEMENTS = 300_000
 
 
@@ -35,9 +36,11 @@ def random_naming(case, rng, strangers=0.15):
     present = sorted({size for shape in inputs.values() for size in shape})
     chosen = rng.sample(present, min(len(present), rng.choice([1, 1, 2, 3, 8])))
     naming = Naming({}, {}, {})
+    # Their last dimension decides a rank.
+    coordinates = [op["arguments"][1][1]["operand"] for op in case.operators if "ND" in op["name"]]
     for input_name, shape in inputs.items():
         naming.shapes[input_name] = list(shape)
-        for axis, size in enumerate(shape):
+        for axis, size in enumerate(shape[:-1] if input_name in coordinates else shape):
             if size in chosen:
                 is_stranger = size == 1 or rng.random() < strangers
                 name = f"{input_name}[{axis}]" if is_stranger else f"n{size}"
@@ -114,7 +117,8 @@ def _check_empty(graph, case, assert_close):
     try:
         results = _run(graph, case)
     except TypeError as error:
-        assert expected is None or re.search(REFUSALS_OF_NOTHING, str(error)), error
+        reasons = f"{NEEDS_ELEMENTS}|{UNCHECKED_BY_NUMPY}"
+        assert expected is None or re.search(reasons, str(error)), error
         return False
     for name, result in results.items():
         assert expected is None or result.shape == expected[name].shape
