@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "graph/constant_pool.h"
+#include "graph/symbols.h"
 #include "passes/pipeline.h"
 #include "program/fusion.h"
 #include "program/lowering.h"
@@ -21,7 +23,7 @@ std::vector<SharedConstant> compute(Program constants, int threads) {
   std::vector<SharedConstant> computed;
   computed.reserve(results.size());
   for (Buffer& result : results)
-    computed.push_back(std::make_shared<ConstantData>(std::move(result)));
+    computed.push_back(pooled(std::make_shared<ConstantData>(std::move(result))));
   return computed;
 }
 
@@ -40,6 +42,7 @@ Program without_known_steps(Lowered lowered, int threads, std::vector<SharedCons
 }
 
 Graph optimised(Graph graph, const CompileOptions& options) {
+  if (graph.symbols) graph.symbols = std::make_shared<Symbols>(*graph.symbols);
   return optimise(std::move(graph), {options.disabled_passes, [&](const Graph& constants) {
                                        return compute(lower(constants, options, false).program, 1);
                                      }});
