@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .windows import Window, planar_options
+from .dimensions import Size, greatest, is_always_less
+from .windows import Window, fill_padding, has_open_padding, planar_options
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -26,7 +27,7 @@ def _over_depth(image: Tensor, planes: Tensor, over_rest: Callable[[Tensor], Ten
     return y.reshape([batch, count, *y.shape[1:]]).swap_axes(1, 2)
 
 
-def _grid(like: Tensor, count: int, step: int, taps: int, tap_step: int) -> Tensor:
+def _grid(like: Tensor, count: Size, step: int, taps: Size, tap_step: int) -> Tensor:
     rows, columns = (like.emitter.positions(size, "int64") for size in (count, taps))
     return rows.unsqueeze(1) * step + columns * tap_step
 
@@ -35,6 +36,8 @@ def convolve(
     image: Tensor, kernel: Tensor, bias: Tensor | None, windows: Sequence[Window], groups: int
 ) -> Tensor:
     """The kernel's axes are outputs, inputs, and then the spatial ones."""
+    if has_open_padding(windows):
+        image, windows = fill_padding(image, windows)
     first, *others = windows
     if not others:
         y = convolve(image.unsqueeze(2), kernel.unsqueeze(2), bias, [Window(), first], groups)
@@ -61,7 +64,7 @@ def convolve_transposed(
     if len(others) == 1:
         return _convolve_planes_transposed(image, kernel, bias, windows, groups)
     count = first.extent(image.shape[2]) - first.before - first.after
-    if count < 1:
+    if is_always_less(count, 1):
         raise TypeError(f"padding of {first.before} and {first.after} leaves no result")
     reached = _grid(image, count, 1, first.size, -first.dilation) + first.before
     planes = reached / first.stride
@@ -73,8 +76,13 @@ def convolve_transposed(
 def _convolve_planes_transposed(
     image: Tensor, kernel: Tensor, bias: Tensor | None, windows: Sequence[Window], groups: int
 ) -> Tensor:
-    added = [max(-window.after, 0) for window in windows]
-    options = planar_options([window._replace(after=max(window.after, 0)) for window in windows])
+    if has_open_padding(windows):
+        whole = [window._replace(before=0, after=0) for window in windows]
+        y = _convolve_planes_transposed(image, kernel, None, whole, groups)
+        before, after = zip(*((-each.before, -each.after) for each in windows), strict=True)
+        return y.pad([0, 0, *before], [0, 0, *after]).plus(bias and bias.along(1, 4))
+    added = [greatest(-window.after, 0) for window in windows]
+    options = planar_options([each._replace(after=greatest(each.after, 0)) for each in windows])
     # WebNN's outputPadding must stay below the stride.
     if all(-window.after < window.stride for window in windows):
         return image.apply(

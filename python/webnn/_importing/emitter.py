@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from . import symbols
 from .data_types import (
     DType,
     UnsupportedError,
@@ -15,11 +17,12 @@ from .data_types import (
     rounds_in_float16,
     webnn_type,
 )
+from .dimensions import Dim, Dimensions, Shape, Size, all_fixed, fixed, is_fixed, sources_of
 from .folding import FOLDS, MOST_FOLDED_ELEMENTS, PREDICATES, VIEWS, fold, work
 from .tensor import Tensor
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
     from .._arrays import Array
     from .._builder import MLGraphBuilder
@@ -35,10 +38,19 @@ _FACTORS = ("alpha", "beta", "epsilon")
 _MOST_LISTED_POSITIONS = 1 << 16
 
 
+# These take the names of dimensions. The others have a form that takes sizes as operands, or none.
+_TAKES_NAMES = ("reshape", "expand", "gru", "lstm")
+_HAS_DYNAMIC_FORM = ("slice", "pad", "split", "tile", "resample2d")
+
+
 def _each_tensor(value: Any, convert: Callable[[Tensor], Any]) -> Any:
     if isinstance(value, list):
         return [_each_tensor(item, convert) for item in value]
     return convert(value) if isinstance(value, Tensor) else value
+
+
+def _flattened(values: Iterable[Any]) -> list[Any]:
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
 
 
 class Emitter:
@@ -46,21 +58,59 @@ class Emitter:
 
     def __init__(self, builder: MLGraphBuilder) -> None:
         self.builder = builder
+        self.dimensions = Dimensions(builder)
         self.label = ""
         # WebNN wants each output to be the result of an operator, and no other output.
         self._ports: set[Tensor] = set()
 
     def constant(self, value: object, dtype: DType | str | None = None) -> Tensor:
+        """An open dimension may stand for a number, alone or in a list."""
+        sizes = value if isinstance(value, list | tuple) else [value]
+        if not is_fixed(sizes):
+            vector = self.symbolic(symbols.as_symbols(sizes), np.dtype("int64"))
+            return (vector if sizes is value else vector.reshape([])).cast(dtype or vector.dtype)
         with np.errstate(over="ignore"):
             array = np.asarray(value, dtype)
         return Tensor(self, array.dtype, array.shape, read=lambda: array)
 
-    def input(self, name: str, dtype: DType, shape: tuple[int, ...]) -> Tensor:
-        if 0 in shape:
+    def symbolic(self, elements: Array, dtype: DType) -> Tensor:
+        numerators, denominators = symbols.terms(elements)
+        if is_fixed(numerators) and is_fixed(denominators):
+            values = np.divide(numerators, denominators) if dtype.kind == "f" else numerators
+            return self.constant(np.reshape(values, elements.shape), dtype)
+
+        def emit() -> MLOperand:
+            def vector(sizes: Sequence[Size]) -> MLOperand:
+                return self.builder.cast(self.dimensions.vector(sizes), webnn_type(dtype))
+
+            flat = vector(numerators)
+            if any(each != 1 for each in denominators):
+                flat = flat / vector(denominators)
+            return self.builder.reshape(flat, elements.shape)
+
+        tensor = Tensor(self, dtype, elements.shape, emit=emit)
+        tensor.symbols, tensor.follows = elements, sources_of(numerators + denominators)
+        return tensor
+
+    def empty(self, shape: Sequence[Size], dtype: DType) -> Tensor:
+        if is_fixed(shape):
             return self.constant(np.empty(shape, dtype))
-        if not has_webnn_type(dtype):
-            return Tensor(self, dtype, shape)
-        return self.wrap_input(self.builder.input(name, shape, webnn_type(dtype)), dtype)
+        return Tensor(self, dtype, tuple(shape))
+
+    def empty_operand(self, shape: Shape, data_type: str) -> MLOperand:
+        sizes = self.dimensions.vector(shape)
+        return self.builder.expand_dynamic(self.builder.constant(data_type, 0), sizes)
+
+    def input(self, name: str, dtype: DType, shape: Sequence[int | str]) -> Tensor:
+        if has_webnn_type(dtype) and 0 not in shape:
+            return self.wrap_input(self.builder.input(name, shape, webnn_type(dtype)), dtype)
+        is_open = str in map(type, shape)
+        if is_open or has_webnn_type(dtype):
+            # No output needs it, but calls may pass it, and it makes its dimensions known.
+            sizes = [size or (f"{name}[{i}]" if is_open else 1) for i, size in enumerate(shape)]
+            self.builder.input(name, sizes, webnn_type(dtype) if has_webnn_type(dtype) else "uint8")
+        own = tuple(map(self.dimensions.named, shape))
+        return self.empty(own, dtype) if 0 in shape else Tensor(self, dtype, own)
 
     def wrap_input(self, operand: MLOperand, dtype: DType) -> Tensor:
         tensor = self.wrap(operand, dtype)
@@ -73,24 +123,72 @@ class Emitter:
         self._ports.add(tensor)
         return tensor.operand()
 
-    def positions(self, count: int, dtype: DType | str = "int32") -> Tensor:
+    def positions(self, count: Size, dtype: DType | str = "int32") -> Tensor:
+        if isinstance(count, Dim):
+            return self.count(0, count, np.dtype(dtype))
         if count <= _MOST_LISTED_POSITIONS:
             return self.constant(np.arange(count), dtype)
         return self.constant(1, dtype).expand([count]).apply("cumulative_sum", 0, exclusive=True)
 
-    def wrap(self, operand: MLOperand, dtype: DType | None = None) -> Tensor:
+    def count(self, first: Size, length: Size, dtype: DType) -> Tensor:
+        """So many numbers, in steps of 1."""
+        if not isinstance(length, Dim):
+            return self.positions(length, dtype) + first
+        ends = (self.constant(each, "int64") for each in (first, first + length, 1))
+        run = self.apply("range", *ends).reshape([length])
+        run.counts_from = first
+        return run.cast(dtype)
+
+    def wrap(
+        self, operand: MLOperand, dtype: DType | None = None, arguments: Iterable[Any] = ()
+    ) -> Tensor:
+        """The result of a call with these arguments, or an input."""
         dtype = np.dtype(operand.data_type) if dtype is None else dtype
-        return Tensor(self, dtype, operand.shape, operand=operand)
+        if not self.dimensions.any_open and str not in map(type, operand.shape):
+            return Tensor(self, dtype, cast("Shape", operand.shape), operand=operand)
+        given = _flattened(arguments)
+        tensors = [each for each in given if isinstance(each, Tensor)]
+        is_data = any(each.is_data for each in tensors)
+        settling = sources_of(given).union(*(each.follows for each in tensors))
+        # A size that is passed on as it is has seldom a part in the new ones.
+        sizes = [size for each in tensors for size in each.shape if isinstance(size, Dim)]
+        changed = settling | sources_of(size for size in sizes if size.name not in operand.shape)
+        shape = (
+            self.dimensions.named(each, changed or sources_of(sizes)) for each in operand.shape
+        )
+        result = Tensor(self, dtype, tuple(shape), operand=operand)
+        result.follows = frozenset() if is_data else settling
+        return result
 
     def call(self, method: str, *arguments: Any, **options: Any) -> Any:
         """A builder call that is never folded."""
         operands = _each_tensor(list(arguments), Tensor.operand)
         options = {name: _each_tensor(value, Tensor.operand) for name, value in options.items()}
+        if self.dimensions.any_open and not is_fixed(_flattened([*operands, *options.values()])):
+            method, operands, options = self._with_open_sizes(method, operands, options)
         try:
             return getattr(self.builder, method)(*operands, **{"label": self.label} | options)
         except TypeError:
             self._require_within_limits(method, operands)
             raise
+
+    def _with_open_sizes(
+        self, method: str, arguments: list[Any], options: dict[str, Any]
+    ) -> tuple[str, list[Any], dict[str, Any]]:
+        if method in _HAS_DYNAMIC_FORM:
+            if "sizes" in options:
+                options["sizes"] = self.dimensions.vector(options["sizes"])
+            vectors = map(self.dimensions.vector, arguments[1:])
+            return f"{method}_dynamic", [arguments[0], *vectors], options
+
+        def convert(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(convert, value))
+            if isinstance(value, Dim):
+                return self.dimensions.name(value) if method in _TAKES_NAMES else fixed(value)
+            return value
+
+        return method, convert(arguments), {name: convert(each) for name, each in options.items()}
 
     @cached_property
     def _limits(self) -> dict[str, Any]:
@@ -109,21 +207,37 @@ class Emitter:
 
     def apply(self, method: str, *arguments: Any, **options: Any) -> Tensor:
         """A builder call, or its result where that is known and small."""
-        tensors: list[Tensor] = []
-        _each_tensor(list(arguments), tensors.append)
+        given = _flattened(arguments)
+        tensors = [each for each in given if isinstance(each, Tensor)]
         data = tensors[1 if method == "where" else 0]
         if data.dtype == np.float16 and any(map(rounds_in_float16, map(options.get, _FACTORS))):
             wide = {name: _each_tensor(value, Tensor.widened) for name, value in options.items()}
             result = self.apply(method, *_each_tensor(list(arguments), Tensor.widened), **wide)
             return result.cast(data.dtype)
         dtype = np.dtype(bool) if method in PREDICATES else data.dtype
-        # With an empty argument, the values of the others do not matter.
-        is_known = any(not each.size for each in tensors) or all(each.is_known for each in tensors)
-        if method in FOLDS and is_known:
-            return self._apply_to_known(method, dtype, tensors, list(arguments), options)
+        if not self.dimensions.any_open or (
+            is_fixed(given) and not any(each.is_open for each in tensors)
+        ):
+            # With an empty argument, the values of the others do not matter.
+            is_known = any(each.is_empty for each in tensors) or all(e.is_known for e in tensors)
+            if method in FOLDS and is_known:
+                return self._apply_to_known(method, dtype, tensors, list(arguments), options)
+            if self.dimensions.any_open and any(each.symbols is not None for each in tensors):
+                with contextlib.suppress(symbols.NotSymbolicError):
+                    elements = _each_tensor(list(arguments), _elements)
+                    return self._symbolic_result(method, dtype, data, elements, options)
         operand = self.call(method, *arguments, **options)
         is_bool = dtype.kind == "b" and operand.data_type == "uint8"
-        return self.wrap(operand, dtype if is_bool or method == "reshape" else None)
+        kept_type = dtype if is_bool or method == "reshape" else None
+        return self.wrap(operand, kept_type, [*given, *options.values()])
+
+    def _symbolic_result(
+        self, method: str, dtype: DType, data: Tensor, elements: list[Any], options: dict[str, Any]
+    ) -> Tensor:
+        result = symbols.fold(method, data.is_float, elements, options)
+        if result.size > symbols.MOST_SYMBOLS:
+            raise symbols.NotSymbolicError
+        return self.symbolic(result, dtype)
 
     def _apply_to_known(
         self,
@@ -136,7 +250,7 @@ class Emitter:
         is_taken = has_webnn_type if method == "reshape" else is_computable
         is_within_webnn = all(is_taken(each.dtype) for each in tensors)
         most = MOST_FOLDED_ELEMENTS if is_within_webnn else _MOST_ELEMENTS_BEYOND_WEBNN
-        is_empty = any(not each.size for each in tensors)
+        is_empty = any(each.is_empty for each in tensors)
         folds_now = is_empty or work(method, arguments, options) <= most
 
         def values(tensor: Tensor) -> Array:
@@ -169,7 +283,7 @@ class Emitter:
     def deferred(
         self,
         dtype: DType,
-        shape: tuple[int, ...],
+        shape: Shape,
         sources: Sequence[Tensor],
         read: Callable[[], Array],
         emit: Callable[[], MLOperand],
@@ -181,5 +295,13 @@ class Emitter:
         return Tensor(self, dtype, shape, read=read, emit=emit, depth=depth)
 
 
+def _elements(tensor: Tensor) -> Array:
+    if tensor.symbols is not None:
+        return tensor.symbols
+    if not tensor.is_known or tensor.size > symbols.MOST_SYMBOLS:
+        raise symbols.NotSymbolicError
+    return symbols.from_numbers(tensor.rounded())
+
+
 def _zeros(tensor: Tensor) -> Array:
-    return np.broadcast_to(np.zeros((), tensor.dtype), tensor.shape)
+    return np.broadcast_to(np.zeros((), tensor.dtype), all_fixed(tensor.shape))

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .data_types import UnsupportedError
+from .dimensions import broadcast, is_always_less, is_fixed, product
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -26,16 +25,19 @@ def matrix_product(
     left = a.unsqueeze(0) if a.rank == 1 else a.swap_axes(-2, -1) if transpose_a else a
     right = b.unsqueeze(1) if b.rank == 1 else b.swap_axes(-2, -1) if transpose_b else b
     if a.dtype.kind in "iu":
-        if left.shape[-1] != right.shape[-2]:
+        depth = left.shape[-1]
+        if depth != right.shape[-2] and is_fixed([depth, right.shape[-2]]):
             raise TypeError(f"{list(left.shape)} cannot be multiplied by {list(right.shape)}")
-        batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
-        if math.prod([*batch, *left.shape[-2:], right.shape[-1]]) > _MOST_INTEGER_PRODUCTS:
+        batch = broadcast(left.shape[:-2], right.shape[:-2])
+        terms = product([*batch, *left.shape[-2:], right.shape[-1]])
+        if is_always_less(_MOST_INTEGER_PRODUCTS, terms):
             raise UnsupportedError("WebNN's matmul does not take integers")
-        product = (left.unsqueeze(-1) * right.unsqueeze(-3)).reduce("sum", [-2], keep=False)
+        columns_of = right.reshape([*right.shape[:-2], 1, depth, right.shape[-1]])
+        result = (left.unsqueeze(-1) * columns_of).reduce("sum", [-2], keep=False)
     else:
-        product = left @ right
-    *batches, rows, columns = product.shape
-    return product.reshape(batches + [rows] * (a.rank > 1) + [columns] * (b.rank > 1))
+        result = left @ right
+    *batches, rows, columns = result.shape
+    return result.reshape(batches + [rows] * (a.rank > 1) + [columns] * (b.rank > 1))
 
 
 def moments(x: Tensor, axes: Sequence[int], keep: bool = True) -> tuple[Tensor, Tensor]:

@@ -1,8 +1,9 @@
-"""The values that importers work on: known at import, or operands of the builder."""
+"""The values that importers work on: known at import, symbols, or operands of the builder."""
 
 from __future__ import annotations
 
-import math
+import contextlib
+import itertools
 import reprlib
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _arrays
+from . import symbols
 from .data_types import (
     DType,
     UnsupportedError,
@@ -17,7 +19,21 @@ from .data_types import (
     rounds_in_float16,
     webnn_type,
 )
+from .dimensions import (
+    Dim,
+    OpenDimensionError,
+    Shape,
+    Size,
+    greatest,
+    is_always_less,
+    is_fixed,
+    least,
+    lesser,
+    product,
+    quotient,
+)
 from .folding import MOST_FOLDED_ELEMENTS, PREDICATES
+from .spans import Span
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -34,13 +50,26 @@ def depends_on_data(role: str) -> str:
 class Tensor:
     """A value with NumPy's data type. A known one enters the graph at its first use, if any."""
 
-    __slots__ = ("_array", "_emit", "_operand", "_read", "depth", "dtype", "emitter", "shape")
+    __slots__ = (
+        "_array",
+        "_emit",
+        "_operand",
+        "_read",
+        "counts_from",
+        "depth",
+        "dtype",
+        "emitter",
+        "follows",
+        "is_open",
+        "shape",
+        "symbols",
+    )
 
     def __init__(
         self,
         emitter: Emitter,
         dtype: DType,
-        shape: tuple[int, ...],
+        shape: Shape,
         *,
         read: Callable[[], Array] | None = None,
         emit: Callable[[], MLOperand] | None = None,
@@ -50,7 +79,14 @@ class Tensor:
         self.emitter = emitter
         self.dtype = dtype
         self.shape = shape
+        self.is_open = not is_fixed(shape)
         self.depth = depth
+        # The open dimensions that settle its values, if no data has a part in them.
+        self.follows: frozenset[str] = frozenset()
+        # Its elements, if it is small and some are open.
+        self.symbols: Array | None = None
+        # Its first element, if it counts up from there in steps of 1 over an open length.
+        self.counts_from: Size | None = None
         self._read = read
         self._emit = emit
         self._operand = operand
@@ -61,12 +97,26 @@ class Tensor:
         return len(self.shape)
 
     @property
-    def size(self) -> int:
-        return math.prod(self.shape)
+    def size(self) -> Size:
+        return product(self.shape)
+
+    @property
+    def is_empty(self) -> bool:
+        """In every call."""
+        return 0 in self.shape
 
     @property
     def is_known(self) -> bool:
         return self._read is not None
+
+    @property
+    def is_data(self) -> bool:
+        return not (self.is_known or self.follows or self.is_empty)
+
+    @property
+    def has_elements(self) -> bool:
+        """Whether each element is at hand, as a number or a symbol."""
+        return self.is_known or self.symbols is not None
 
     @property
     def is_float(self) -> bool:
@@ -80,6 +130,8 @@ class Tensor:
 
     def read(self, role: str = "input") -> Array:
         """Like `array`, but what it reads is not kept. For weights, which the builder copies."""
+        if self.follows:
+            raise OpenDimensionError(self.follows, f"its {role} must be known at import")
         if self._read is None:
             raise UnsupportedError(depends_on_data(role))
         return self._read() if self._array is None else self._array
@@ -91,6 +143,12 @@ class Tensor:
     def integers(self, role: str) -> list[int]:
         return [int(value) for value in self.array(role).flat]
 
+    def sizes(self, role: str) -> list[Size]:
+        """Like `integers`, but they may be open."""
+        if self.symbols is None:
+            return list(self.integers(role))
+        return list(symbols.cast(self.symbols, np.dtype("int64")).flat)
+
     def item(self, role: str) -> Any:
         return self.array(role).item()
 
@@ -99,10 +157,11 @@ class Tensor:
             self._operand = self._emit()
         if self._operand is None:
             data_type = webnn_type(self.dtype)
-            if self.size == 0:
-                raise UnsupportedError("WebNN has no empty tensors")
-            elements = self.read().astype(_arrays.numpy_type(data_type), copy=False)
-            self._operand = self.emitter.builder.constant(elements, data_type)
+            if self.is_empty:
+                self._operand = self.emitter.empty_operand(self.shape, data_type)
+            else:
+                elements = self.read().astype(_arrays.numpy_type(data_type), copy=False)
+                self._operand = self.emitter.builder.constant(elements, data_type)
         return self._operand
 
     def axis(self, axis: int, added: int = 0) -> int:
@@ -126,7 +185,13 @@ class Tensor:
         return self.apply(method, self.like(other))
 
     def __add__(self, other: object) -> Tensor:
-        return self.binary("add", other)
+        total = self.binary("add", other)
+        for run, offset in ((self, other), (other, self)):
+            if isinstance(run, Tensor) and run.counts_from is not None:
+                offset = self.like(offset)
+                if offset.has_elements and offset.size == 1:
+                    total.counts_from = run.counts_from + offset.sizes("offset")[0]
+        return total
 
     def __sub__(self, other: object) -> Tensor:
         return self.binary("sub", other)
@@ -170,15 +235,17 @@ class Tensor:
     def equals(self, other: object) -> Tensor:
         return self.binary("equal", other)
 
-    def choose(self, if_true: Tensor | float, if_false: Tensor | float) -> Tensor:
+    def choose(self, if_true: Tensor | float | Dim, if_false: Tensor | float | Dim) -> Tensor:
         """`where`, on this condition. One of the values may be a number."""
         typed = if_true if isinstance(if_true, Tensor) else if_false
         if not isinstance(typed, Tensor):
             raise TypeError("one of the values must be a tensor")
         return self.apply("where", typed.like(if_true), typed.like(if_false))
 
-    def clamp(self, least: float | None, greatest: float | None) -> Tensor:
-        return self.apply("clamp", min_value=least, max_value=greatest)
+    def clamp(self, low: float | None, high: float | Dim | None) -> Tensor:
+        if isinstance(high, Dim):
+            return self.clamp(low, None).binary("min", high)
+        return self.apply("clamp", min_value=low, max_value=high)
 
     def plus(self, other: Tensor | None) -> Tensor:
         return self if other is None else self + other
@@ -195,13 +262,20 @@ class Tensor:
             is_castable = all(map(is_computable, (self.dtype, target)))
             if self.size <= MOST_FOLDED_ELEMENTS or not is_castable:
                 return self.emitter.constant(self._converted(target))
+        if self.is_empty and self.is_open:
+            return self.emitter.empty(self.shape, target)
+        if self.symbols is not None:
+            with contextlib.suppress(symbols.NotSymbolicError):
+                return self.emitter.symbolic(symbols.cast(self.symbols, target), target)
         if target.kind == "b":
             return self.binary("not_equal", 0)
         if target.name in _arrays.PACKED:
             raise UnsupportedError(f"WebNN's cast does not make {target}")
         emit = self.emitter.later("cast", self, webnn_type(target))
         if not self.is_known:
-            return self.emitter.wrap(emit())
+            result = self.emitter.wrap(emit(), arguments=[self])
+            result.counts_from = self.counts_from if target.name in ("int32", "int64") else None
+            return result
         read = partial(self._converted, target)
         return self.emitter.deferred(target, self.shape, [self], read, emit)
 
@@ -217,14 +291,25 @@ class Tensor:
         """float16 as float32, if float16 would round one of the factors."""
         return self.widened() if any(map(rounds_in_float16, factors)) else self
 
-    def reshape(self, shape: Iterable[int]) -> Tensor:
+    def reshape(self, shape: Iterable[Size]) -> Tensor:
         """One size may be -1, for what the others leave."""
         given = list(shape)
-        others = math.prod(size for size in given if size != -1)
-        sizes = [self.size // max(others, 1) if size == -1 else size for size in given]
-        if given.count(-1) > 1 or min(sizes, default=0) < 0 or math.prod(sizes) != self.size:
+        others = [size for size in given if size not in (-1, 0)]
+        sizes = [quotient(self.shape, others) if size == -1 else size for size in given]
+        is_open = self.is_open or not is_fixed(sizes)
+        if (
+            given.count(-1) > 1
+            or any(isinstance(size, int) and size < 0 for size in sizes)
+            or not (is_open or product(sizes) == self.size)
+        ):
             raise TypeError(f"the shape {list(self.shape)} cannot become {reprlib.repr(given)}")
-        return self if tuple(sizes) == self.shape else self.apply("reshape", sizes)
+        if tuple(sizes) == self.shape:
+            return self
+        if is_open and self.is_empty and 0 in sizes:
+            return self.emitter.empty(sizes, self.dtype)
+        result = self.apply("reshape", sizes)
+        result.counts_from = self.counts_from
+        return result
 
     def unsqueeze(self, axis: int) -> Tensor:
         axis = self.axis(axis, added=1)
@@ -238,9 +323,9 @@ class Tensor:
         """This vector, shaped to broadcast along one axis of a tensor of `rank`."""
         return self.reshape(self.size if index == axis % rank else 1 for index in range(rank))
 
-    def expand(self, shape: Sequence[int]) -> Tensor:
+    def expand(self, shape: Sequence[Size]) -> Tensor:
         if 0 in shape:
-            return self.like(np.empty(shape, self.dtype))
+            return self.emitter.empty(shape, self.dtype)
         return self if tuple(shape) == self.shape else self.apply("expand", list(shape))
 
     def transpose(self, *permutation: int) -> Tensor:
@@ -253,64 +338,85 @@ class Tensor:
         order[first], order[second] = order[second], order[first]
         return self.transpose(*order)
 
-    def select(self, ranges: dict[int, range]) -> Tensor:
-        """The positions in `ranges` along their axes, and all of the other axes."""
-        ranges = {self.axis(axis): positions for axis, positions in ranges.items()}
-        wanted = [ranges.get(axis, range(size)) for axis, size in enumerate(self.shape)]
-        shape = tuple(map(len, wanted))
+    def select(self, spans: dict[int, Span]) -> Tensor:
+        """The positions in `spans` along their axes, and all of the other axes."""
+        spans = {self.axis(axis): span for axis, span in spans.items()}
+        wanted = [spans.get(axis, Span(0, size)) for axis, size in enumerate(self.shape)]
+        shape = tuple(span.length for span in wanted)
         if 0 in shape:
-            return self.like(np.empty(shape, self.dtype))
+            return self.emitter.empty(shape, self.dtype)
         result = self
         if shape != self.shape:
-            result = self.apply(
-                "slice",
-                [min(each[0], each[-1]) for each in wanted],
-                [abs(each[-1] - each[0]) + 1 for each in wanted],
-                strides=[abs(each.step) if len(each) > 1 else 1 for each in wanted],
+            starts, sizes, strides = map(
+                list, zip(*(each.window() for each in wanted), strict=True)
             )
-        backwards = [axis for axis, each in enumerate(wanted) if each[0] > each[-1]]
-        return result.apply("reverse", axes=backwards) if backwards else result
+            result = self.apply("slice", starts, sizes, strides=strides)
+        backwards = [axis for axis, span in enumerate(wanted) if span.step < 0 and shape[axis] != 1]
+        if backwards:
+            return result.apply("reverse", axes=backwards)
+        if self.counts_from is not None and self.rank == 1 and wanted[0].step == 1:
+            return self.emitter.count(self.counts_from + wanted[0].start, shape[0], self.dtype)
+        return result
 
-    def part(self, axis: int, start: int, stop: int, step: int = 1) -> Tensor:
-        return self.select({axis: range(start, stop, step)})
+    def part(self, axis: int, start: Size, stop: Size, step: int = 1) -> Tensor:
+        return self.select({axis: Span(start, stop, step)})
 
-    def split(self, axis: int, sizes: Sequence[int]) -> list[Tensor]:
+    def split(self, axis: int, sizes: Sequence[Size]) -> list[Tensor]:
         axis = self.axis(axis)
-        if sum(sizes) != self.shape[axis] or min(sizes) < 0:
+        stops = list(itertools.accumulate(sizes))
+        excess = stops[-1] - self.shape[axis]
+        if (isinstance(excess, int) and excess) or any(is_always_less(each, 0) for each in sizes):
             raise TypeError(f"the parts {list(sizes)} must add up to {self.shape[axis]}")
-        if self.is_known or 0 in sizes:
-            stops = zip(np.cumsum(sizes).tolist(), sizes, strict=True)
-            return [self.part(axis, stop - size, stop) for stop, size in stops]
-        parts = self.emitter.call("split", self, sizes, axis=axis)
-        return [self.emitter.wrap(part, self.dtype) for part in parts]
+        if self.has_elements or self.is_empty or 0 in sizes:
+            pairs = zip(stops, sizes, strict=True)
+            return [self.part(axis, stop - size, stop) for stop, size in pairs]
+        parts = self.emitter.call("split", self, list(sizes), axis=axis)
+        return [self.emitter.wrap(part, self.dtype, [self, list(sizes)]) for part in parts]
 
-    def pad(self, before: Sequence[int], after: Sequence[int], value: float = 0) -> Tensor:
+    def pad(self, before: Sequence[Size], after: Sequence[Size], value: float = 0) -> Tensor:
         """With `value` around it. Negative padding crops."""
-        added = [[max(width, 0) for width in side] for side in (before, after)]
-        padded = self.apply("pad", *added, value=value) if any(map(any, added)) else self
+        added = [[greatest(width, 0) for width in side] for side in (before, after)]
+        is_padded = any(width != 0 for side in added for width in side)
+        padded = self.apply("pad", *added, value=value) if is_padded else self
         edges = enumerate(zip(padded.shape, before, after, strict=True))
         return padded.select(
-            {axis: range(max(-low, 0), size + min(high, 0)) for axis, (size, low, high) in edges}
+            {
+                axis: Span(greatest(-low, 0), size + least(high, 0))
+                for axis, (size, low, high) in edges
+            }
         )
 
-    def pad_end(self, axis: int, size: int, value: float = 0) -> Tensor:
+    def pad_end(self, axis: int, size: Size, value: float = 0) -> Tensor:
         """Padded or cropped to `size` along an axis."""
-        after = [0] * self.rank
-        after[axis] = size - self.shape[axis]
-        return self.pad([0] * self.rank, after, value)
+        after: list[Size] = [0] * self.rank
+        after[axis] = greatest(size - self.shape[axis], 0)
+        return self.pad([0] * self.rank, after, value).part(axis, 0, size)
 
     def gather(self, indices: Tensor | Array, axis: int = 0) -> Tensor:
         axis = self.axis(axis)
         if not isinstance(indices, Tensor):
             indices = self.emitter.constant(indices, "int32")
-        indices.require_indices(self.shape[axis])
-        return self.apply("gather", indices, axis=axis)
+        length = self.shape[axis]
+        indices.require_indices(length)
+        first = indices.counts_from
+        if (
+            indices.has_elements
+            and indices.size == 1
+            and not (indices.is_known and is_fixed([length]))
+        ):
+            (index,) = indices.sizes("index")
+            first = index + lesser(index, 0) * length
+        elif first is None or lesser(first, 0) != 0:
+            return self.apply("gather", indices, axis=axis)
+        # Each call checks that a slice is in range, where a gather would clamp.
+        shape = [*self.shape[:axis], *indices.shape, *self.shape[axis + 1 :]]
+        return self.part(axis, first, first + indices.size).reshape(shape)
 
-    def require_indices(self, size: int, from_end: bool = True) -> None:
+    def require_indices(self, size: Size, from_end: bool = True) -> None:
         """WebNN would clamp them, which hides a sequence that is too long for the model."""
         if self.is_known and self.size:
-            for index in (self.array().min(), self.array().max()):
-                if not -size * from_end <= index < size:
+            for index in (int(self.array().min()), int(self.array().max())):
+                if is_always_less(index, -size * from_end) or is_always_less(size - 1, index):
                     raise TypeError(f"index {index} is out of range for an axis of size {size}")
 
     def reduce(self, kind: str, axes: Iterable[int], keep: bool = True) -> Tensor:
@@ -319,6 +425,6 @@ class Tensor:
 
 
 def concat(parts: Sequence[Tensor], axis: int) -> Tensor:
-    filled = [part for part in parts if part.size] or list(parts)
+    filled = [part for part in parts if not part.is_empty] or list(parts)
     first = filled[0]
     return first if len(filled) == 1 else first.emitter.apply("concat", filled, first.axis(axis))

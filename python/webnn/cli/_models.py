@@ -1,16 +1,18 @@
 """Model files of any kind, told apart by their content."""
 
+import contextlib
 import json
 import re
 import shlex
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import webnn
 
 from ._terminal import progress
 
 Format = Literal["graph", "onednn", "onnx"]
+Dimension = int | str | list[int | str]
 
 _HEAD_BYTES = 4096
 # Protocol buffers are written in the order of their fields, and ONNX's first is ir_version.
@@ -21,10 +23,14 @@ class Model(NamedTuple):
     path: Path
     format: Format
 
-    def compile(self, context: webnn.MLContext, dims: list[str]) -> webnn.MLGraph:
+    def compile(
+        self, context: webnn.MLContext, dims: list[str], constants: list[str]
+    ) -> webnn.MLGraph:
         builder = webnn.MLGraphBuilder(context)
         with progress("Loading"):
-            outputs = self._load(builder, dict(map(_dimension, dims)))
+            outputs = self._load(
+                builder, dict(map(_dimension, dims)), dict(map(_constant, constants))
+            )
         with progress("Compiling"):
             return builder.build_sync(outputs)
 
@@ -41,15 +47,17 @@ class Model(NamedTuple):
         return [self.path, *(self.path.parent / name for name in names)]
 
     def _load(
-        self, builder: webnn.MLGraphBuilder, dims: dict[str, int | list[int]]
+        self, builder: webnn.MLGraphBuilder, dims: dict[str, Dimension], constants: dict[str, Any]
     ) -> dict[str, webnn.MLOperand]:
         if self.format == "onnx":
             try:
-                return webnn.onnx.load(builder, self.path, dims=dims)
-            except TypeError as error:
-                raise TypeError(re.sub(r"dims=\{.*\}", _as_options, str(error))) from None
-        if dims:
-            raise ValueError(f'--dim is for ONNX models; every shape in "{self.path}" is fixed')
+                return webnn.onnx.load(builder, self.path, dims=dims, constants=constants)
+            except (TypeError, webnn.NotSupportedError) as error:
+                message = re.sub(r"(dim|constant)s=\{.*\}", _as_options, str(error))
+                raise type(error)(message) from None
+        if dims or constants:
+            option = "--dim" if dims else "--constant"
+            raise ValueError(f'{option} is for ONNX models, and "{self.path}" is not one')
         return (webnn.load if self.format == "graph" else webnn.onednn.load)(builder, self.path)
 
 
@@ -66,16 +74,28 @@ def open_model(path: Path) -> Model:
     raise ValueError(f'"{path}" is not an ONNX model, a oneDNN graph or a graph file')
 
 
-def _dimension(text: str) -> tuple[str, int | list[int]]:
+def _dimension(text: str) -> tuple[str, Dimension]:
     """Sizes with a comma are the whole shape of an input that declares none."""
-    if not (match := re.fullmatch(r"(.+)=((?:\s*[0-9]+,)*(?:\s*[0-9]+)|[0-9]+,)", text)):
-        raise ValueError(f'--dim takes NAME=SIZE with a whole number; found "{text}"')
-    sizes = [int(size) for size in match[2].removesuffix(",").split(",")]
-    return match[1].strip(), sizes if "," in match[2] else sizes[0]
+    name, _, value = text.rpartition("=")
+    words = [word.strip() for word in value.removesuffix(",").split(",")]
+    if not name or not all(re.fullmatch(r"[0-9]+|[^\W\d].*", word) for word in words):
+        raise ValueError(f'--dim takes NAME=SIZE with a whole number or a new name; found "{text}"')
+    sizes = [int(word) if word.isdecimal() else word for word in words]
+    return name.strip(), sizes if "," in value else sizes[0]
+
+
+def _constant(text: str) -> tuple[str, Any]:
+    name, _, value = text.rpartition("=")
+    with contextlib.suppress(ValueError):
+        if name:
+            return name.strip(), json.loads(value.replace("True", "true").replace("False", "false"))
+    raise ValueError(
+        f'--constant takes NAME=VALUE with a number, true, false or a JSON list; found "{text}"'
+    )
 
 
 def _as_options(advice: re.Match[str]) -> str:
-    """The importer's advice, `dims={"batch": 1}`, as it is typed here."""
-    pairs = re.findall(r'"(.+?)": \[?([0-9]+(?:, [0-9]+)*)', advice[0])
-    options = (f"{name}={sizes.replace(' ', '')}" for name, sizes in pairs)
-    return " ".join(f"--dim {shlex.quote(option)}" for option in options)
+    """The importer's advice, such as `dims={"batch": 1}`, as it is typed here."""
+    pairs = re.findall(r'"(.+?)": \[?([0-9]+(?:, [0-9]+)*)?', advice[0])
+    options = (f"{name}={sizes.replace(' ', '') or 'VALUE'}" for name, sizes in pairs)
+    return " ".join(f"--{advice[1]} {shlex.quote(option)}" for option in options)

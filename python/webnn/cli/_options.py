@@ -31,7 +31,11 @@ def _job(
     *,
     dim: Annotated[
         list[str] | None,
-        Option(metavar="NAME=SIZE", help="Fix a named dimension of an ONNX model. Repeatable."),
+        Option(metavar="NAME=SIZE", help="Fix or rename an ONNX model's dimension. Repeatable."),
+    ] = None,
+    constant: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Give an ONNX model's input its value. Repeatable."),
     ] = None,
     device_type: Annotated[Literal["cpu", "gpu", "npu"], Option(help="Where to compute.")] = "cpu",
     engine: Annotated[
@@ -59,7 +63,7 @@ def _job(
         cache_dir=cache_dir,
     )
     opened = open_model(model)
-    return Job(opened, lambda: opened.compile(context, dim or []))
+    return Job(opened, lambda: opened.compile(context, dim or [], constant or []))
 
 
 def takes_model(command: Callable[..., None]) -> Callable[..., None]:

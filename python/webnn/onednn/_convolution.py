@@ -3,6 +3,7 @@
 from typing import Literal
 
 from .._importing.convolution import convolve, convolve_transposed
+from .._importing.dimensions import all_fixed
 from .._importing.tensor import Tensor
 from ._kinds import DataFormat, Ints, kind
 from ._scope import Scope, require
@@ -35,7 +36,7 @@ def convolution(
     image = as_image(src, data_format)
     weights = _weights_as(weights, weights_format, "OIX", src)
     pads = (pads_begin, pads_end)
-    windows = windows_over(image, weights.shape[2:], strides, dilations, pads, auto_pad)
+    windows = windows_over(image, all_fixed(weights.shape[2:]), strides, dilations, pads, auto_pad)
     return in_format(convolve(image, weights, bias, windows, groups), data_format)
 
 
@@ -58,7 +59,7 @@ def conv_transpose(
 ) -> Tensor:
     image = as_image(src, data_format)
     weights = _weights_as(weights, weights_format, "IOX", src)
-    kernel, pads = weights.shape[2:], (pads_begin, pads_end)
+    kernel, pads = all_fixed(weights.shape[2:]), (pads_begin, pads_end)
     windows = windows_over(image, kernel, strides, dilations, pads, auto_pad, transposed=True)
     extras = per_axis("output_padding", output_padding, len(kernel), 0)
     windows = [w._replace(after=w.after - extra) for w, extra in zip(windows, extras, strict=True)]

@@ -9,6 +9,7 @@ from .._arrays import numpy_type
 from .._builder import MLGraphBuilder
 from .._errors import NotSupportedError
 from .._importing.data_types import UnsupportedError
+from .._importing.dimensions import all_fixed
 from .._importing.emitter import Emitter
 from .._importing.tensor import Tensor
 from .._operand import MLOperand
@@ -136,7 +137,7 @@ def _as_declared(result: Tensor, tensor: LogicalTensor) -> Tensor:
 def _checked(value: Tensor, tensor: LogicalTensor) -> Tensor:
     declared, found = _DATA_TYPES[tensor.dtype], value.operand().data_type
     require(
-        found == declared and tensor.admits(value.shape),
+        found == declared and tensor.admits(all_fixed(value.shape)),
         f"tensor {tensor.id} is declared as {declared}{list(tensor.shape or ())}, "
         f"but is {found}{list(value.shape)}",
     )

@@ -1,5 +1,6 @@
 """Kinds that move or relabel elements."""
 
+from .._importing.dimensions import all_fixed
 from .._importing.tensor import Tensor, concat
 from ._kinds import Ints, kind
 from ._scope import Scope
@@ -32,7 +33,9 @@ def gen_index(scope: Scope, src: Tensor, *, axis: int) -> Tensor:
 def static_reshape(scope: Scope, src: Tensor, *, shape: Ints, special_zero: bool) -> Tensor:
     sizes = list(shape)
     if special_zero:
-        sizes[: src.rank] = [new or old for new, old in zip(sizes, src.shape, strict=False)]
+        sizes[: src.rank] = [
+            new or old for new, old in zip(sizes, all_fixed(src.shape), strict=False)
+        ]
     return src.reshape(sizes)
 
 

@@ -3,6 +3,7 @@
 import reprlib
 from typing import Literal, TypeAlias
 
+from .._importing.dimensions import all_fixed
 from .._importing.tensor import Tensor
 from .._importing.windows import Window, channels_first, channels_last
 from ._kinds import DataFormat, Ints
@@ -47,7 +48,7 @@ def windows_over(
     *,
     transposed: bool = False,
 ) -> list[Window]:
-    lengths = image.shape[2:]
+    lengths = all_fixed(image.shape[2:])
     rank = len(lengths)
     require(len(kernel) == rank, f"the kernel must have {rank} spatial axes; found {len(kernel)}")
     pads_begin, pads_end = pads if auto_pad == "None" else ((), ())

@@ -12,19 +12,22 @@ import onnx
 
 from .._errors import NotSupportedError
 from .._importing.data_types import UnsupportedError, webnn_type
+from .._importing.dimensions import OpenDimensionError
 from .._importing.emitter import Emitter
 from .._importing.tensor import Tensor, depends_on_data
 from . import _schemas
 from ._data_types import numpy_type
 from ._operators import CONVERTERS, DATA_DEPENDENT
 from ._registry import Memo, Node, Unavailable, require, varies
-from ._schedule import schedule
+from ._schedule import inputs_behind, schedule
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from .._arrays import Array
     from .._builder import MLGraphBuilder
     from .._operand import MLOperand
+    from ._inputs import InputShape
     from ._registry import Value
     from ._schedule import Readers
     from ._weights import Weights
@@ -79,6 +82,27 @@ def _bind_attributes(node: onnx.NodeProto, scope: _Scope) -> onnx.NodeProto:
     return bound
 
 
+def _explained(reason: UnsupportedError, inputs: Sequence[Any]) -> UnsupportedError:
+    """With fixed dimensions, a node that reads no data would have been folded."""
+    following = [value.follows for value in inputs if isinstance(value, Tensor) and value.follows]
+    if isinstance(reason, OpenDimensionError) or not following or varies(list(inputs)):
+        return reason
+    need = f"{reason}; it would be computed at import"
+    return OpenDimensionError(frozenset().union(*following), need)
+
+
+def _chosen(condition: Tensor, if_true: Any, if_false: Any) -> Any:
+    """One of the results of two branches."""
+    for value in (if_true, if_false):
+        if isinstance(value, Unavailable):
+            return value
+    is_tensors = isinstance(if_true, Tensor) and isinstance(if_false, Tensor)
+    if not is_tensors or if_true.shape != if_false.shape:
+        need = "its branches give different shapes, so its condition must be known at import"
+        raise OpenDimensionError(condition.follows, need)
+    return condition.reshape([]).choose(if_true, if_false)
+
+
 class Importer:
     def __init__(self, builder: MLGraphBuilder, model: onnx.ModelProto, weights: Weights) -> None:
         self._emitter = Emitter(builder)
@@ -92,12 +116,16 @@ class Importer:
         self._refusals: dict[str, None] = {}
         self._stand_ins = 0
 
-    def run(self, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, MLOperand]:
+    def run(
+        self, shapes: Mapping[str, InputShape], values: Mapping[str, Array]
+    ) -> dict[str, MLOperand]:
         graph = self._model.graph
         scope = _Scope(ChainMap(), _schemas.opset_versions(self._model.opset_import))
         initialized = {tensor.name for tensor in graph.initializer}
         for port in graph.input:
-            if port.name in shapes:
+            if port.name in values:
+                scope.values[port.name] = self._emitter.constant(values[port.name])
+            elif port.name in shapes:
                 dtype = numpy_type(port.type.tensor_type.elem_type)
                 scope.values[port.name] = self._emitter.input(port.name, dtype, shapes[port.name])
             elif port.name not in initialized:
@@ -158,7 +186,7 @@ class Importer:
                 is_made = index < len(results) and results[index] is not None
                 require(is_made or not readers.get(name), f"its output {index} is not supported")
         except UnsupportedError as reason:
-            self._refusals[f"{_describe(node, scope.caller)}: {reason}"] = None
+            self._refusals[f"{_describe(node, scope.caller)}: {_explained(reason, inputs)}"] = None
             self._judge_subgraphs(node, scope)
             results = self._stand_in(node, inputs, scope)
         except _LocatedError:
@@ -223,10 +251,7 @@ class Importer:
             if schema and not is_branch:
                 body = _schemas.function_body(schema, opset, node, inputs)
                 return self._call(body, node, inputs, scope, readers)
-            require(not varies(inputs[0]), depends_on_data("condition"))
-            taken = "then_branch" if inputs[0].item("condition") else "else_branch"
-            branches = {each.name: each.g for each in node.attribute}
-            return self._run_graph(branches[taken], scope.nested())
+            return self._branch(node, inputs[0], scope)
 
         if not any(isinstance(value, Unavailable) for value in inputs):
             return convert()
@@ -236,13 +261,42 @@ class Importer:
         result = Unavailable(node.op_type not in _SHAPE_READERS and varies(inputs))
         return [result] * len(node.output)
 
+    def _branch(self, node: onnx.NodeProto, condition: Tensor, scope: _Scope) -> list[Any]:
+        branches = {each.name: each.g for each in node.attribute}
+        if varies(condition):
+            raise UnsupportedError(self._data_condition(node, scope))
+        if condition.is_known:
+            taken = "then_branch" if condition.item("condition") else "else_branch"
+            return self._run_graph(branches[taken], scope.nested())
+        # It differs from size to size, so each call computes both branches.
+        try:
+            results = [
+                self._run_graph(branches[name], scope.nested())
+                for name in ("then_branch", "else_branch")
+            ]
+        except _LocatedError:
+            need = "a branch is invalid, so its condition must be known at import"
+            raise OpenDimensionError(condition.follows, need) from None
+        self._emitter.label = _label(scope.caller or node)
+        return [_chosen(condition, *pair) for pair in zip(*results, strict=True)]
+
+    def _data_condition(self, node: onnx.NodeProto, scope: _Scope) -> str:
+        names = [] if scope.caller else inputs_behind(self._model.graph, node.input[0])
+        if not names:
+            return depends_on_data("condition")
+        example = ", ".join(f'"{name}": ...' for name in names)
+        return (
+            f"{depends_on_data('condition')}; give {', '.join(map(repr, names))} a value, "
+            f"as in constants={{{example}}}"
+        )
+
     @staticmethod
     def _judge_without_shapes(node: onnx.NodeProto, inputs: Sequence[Any]) -> None:
         if node.op_type in DATA_DEPENDENT:
             decisive = inputs[DATA_DEPENDENT[node.op_type]]
             require(isinstance(decisive, Tensor), "the shape of its result depends on data")
         for value in inputs:
-            if isinstance(value, Tensor) and not value.is_known:
+            if isinstance(value, Tensor) and value.is_data:
                 webnn_type(value.dtype)
         if node.op_type == "Cast" and varies(inputs[0]):
             for attribute in node.attribute:

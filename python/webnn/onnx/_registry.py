@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import onnx
 
     from .._importing.data_types import DType
+    from .._importing.dimensions import Size
     from .._importing.emitter import Emitter
 
 # A list is one of ONNX's sequences; a tuple is several outputs.
@@ -57,10 +58,10 @@ class Node:
     def constant(self, value: object, dtype: DType | str | None = None) -> Tensor:
         return self.emitter.constant(value, dtype)
 
-    def positions(self, count: int, dtype: DType | str = "int32") -> Tensor:
+    def positions(self, count: Size, dtype: DType | str = "int32") -> Tensor:
         return self.emitter.positions(count, dtype)
 
-    def filled(self, shape: Sequence[int], value: object, dtype: DType | str) -> Tensor:
+    def filled(self, shape: Sequence[Size], value: object, dtype: DType | str) -> Tensor:
         return self.constant(value, dtype).expand(shape)
 
 
@@ -72,12 +73,12 @@ class Unavailable:
 
 
 def varies(value: object) -> bool:
-    """Whether the value depends on the graph's inputs."""
+    """Whether the value depends on the data of the graph's inputs."""
     if isinstance(value, list):
         return any(map(varies, value))
     if isinstance(value, Unavailable):
         return value.depends_on_data
-    return isinstance(value, Tensor) and not value.is_known
+    return isinstance(value, Tensor) and value.is_data
 
 
 class Converter:
@@ -115,7 +116,7 @@ MICROSOFT = "com.microsoft"
 def converts(
     *op_types: str, domain: str = "", known: Sequence[str] = ()
 ) -> Callable[[_Function], _Function]:
-    """`known` names the inputs whose values are needed at import."""
+    """`known` names the inputs whose values are needed at import, as numbers or as symbols."""
 
     def register(function: _Function) -> _Function:
         CONVERTERS.update({(domain, op_type): Converter(function, known) for op_type in op_types})
@@ -132,6 +133,11 @@ def require(condition: object, reason: str) -> None:
 def require_choice(name: str, value: str, *choices: str) -> None:
     if value not in choices:
         raise TypeError(f"{name} must be one of {', '.join(choices)}; found {value!r}")
+
+
+def sizes(value: Tensor | Sequence[int] | None, role: str) -> list[Size]:
+    """Like `integers`, but they may be open."""
+    return value.sizes(role) if isinstance(value, Tensor) else list(value or ())
 
 
 def integers(value: Tensor | Sequence[int] | None, role: str) -> list[int]:

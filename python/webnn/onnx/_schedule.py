@@ -27,6 +27,27 @@ def _names_read(node: onnx.NodeProto) -> Iterator[str]:
             yield from (name for name in read if name not in local)
 
 
+def all_nodes(graph: onnx.GraphProto) -> Iterator[onnx.NodeProto]:
+    """Those of its subgraphs too."""
+    for node in graph.node:
+        yield node
+        for attribute in node.attribute:
+            if attribute.type == onnx.AttributeProto.GRAPH:
+                yield from all_nodes(attribute.g)
+
+
+def inputs_behind(graph: onnx.GraphProto, value: str) -> list[str]:
+    """The graph's inputs on whose data a value depends."""
+    producers = {name: node for node in all_nodes(graph) for name in node.output}
+    reached, pending = set(), [value]
+    while pending:
+        name = pending.pop()
+        if name not in reached and name in producers and producers[name].op_type != "Shape":
+            pending += _names_read(producers[name])
+        reached.add(name)
+    return [port.name for port in graph.input if port.name in reached]
+
+
 def schedule(
     nodes: Sequence[onnx.NodeProto], outputs: Iterable[str]
 ) -> tuple[list[onnx.NodeProto], Readers]:

@@ -50,7 +50,8 @@ def require_known_opset(op_type: str, opset: int) -> None:
 def _type_of(value: Value | None) -> onnx.TypeProto:
     if not isinstance(value, Tensor):
         return onnx.TypeProto()
-    return helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(value.dtype), value.shape)
+    shape = [size if isinstance(size, int) else size.name for size in value.shape]
+    return helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(value.dtype), shape)
 
 
 # The stubs of OpSchema lack what concerns functions.

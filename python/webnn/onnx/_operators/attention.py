@@ -7,13 +7,17 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..._importing.dimensions import Dim, Size, greatest, is_fixed
 from ..._importing.tensor import Tensor, concat
 from .._data_types import numpy_type
 from .._registry import Node, Outputs, converts
 from .indexing import look_up
 
+# A window reaches no further, so that adding it to a position cannot overflow.
+_LONGEST_WINDOW = 1 << 30
 
-def split_heads(x: Tensor, heads: int) -> Tensor:
+
+def split_heads(x: Tensor, heads: Size) -> Tensor:
     """[batch, sequence, hidden] as [batch, heads, sequence, head size]."""
     return x.reshape([*x.shape[:2], heads, -1]).transpose(0, 2, 1, 3)
 
@@ -26,7 +30,7 @@ def after_past(past: Tensor | None, new: Tensor) -> Tensor:
     return concat([past, new], 2) if past else new
 
 
-def _repeat_heads(x: Tensor, heads: int) -> Tensor:
+def _repeat_heads(x: Tensor, heads: Size) -> Tensor:
     batch, own_heads, *rest = x.shape
     if own_heads == heads:
         return x
@@ -35,14 +39,16 @@ def _repeat_heads(x: Tensor, heads: int) -> Tensor:
 
 
 def visibility(
-    node: Node, queries: int, keys: int, offset: Tensor | int, behind: int, ahead: int
+    node: Node, queries: Size, keys: Size, offset: Tensor | Size, behind: int, ahead: int
 ) -> list[Tensor]:
     """Conditions for a query to see a key: at most so far behind or ahead, unless that is -1."""
     if behind < 0 and ahead < 0:
         return []
     own, others = node.positions(queries).unsqueeze(1) + offset, node.positions(keys)
-    conditions = [others >= own - min(behind, queries + keys)] if behind >= 0 else []
-    return conditions + ([others <= own + min(ahead, queries + keys)] if ahead >= 0 else [])
+    both = queries + keys
+    reach = both if isinstance(both, int) else _LONGEST_WINDOW
+    conditions = [others >= own - min(behind, reach)] if behind >= 0 else []
+    return conditions + ([others <= own + min(ahead, reach)] if ahead >= 0 else [])
 
 
 def hiding(conditions: Sequence[Tensor], fill: float = -math.inf) -> Tensor | None:
@@ -81,7 +87,10 @@ def attend(
     _, heads, _, head_size = query.shape
     key, value = (_repeat_heads(each.widened(), heads) for each in (key, value))
     products = query.widened() @ key.swap_axes(2, 3)
-    products = products * (head_size**-0.5 if scale is None else scale)
+    if scale is None and isinstance(head_size, Dim):
+        products = products / products.like(head_size).apply("sqrt")
+    else:
+        products = products * (int(head_size) ** -0.5 if scale is None else scale)
     capped = (products / softcap).apply("tanh") * softcap if softcap > 0 else products
     biased = capped.plus(bias)
     logits = biased.cast(numpy_type(precision)) if precision else biased
@@ -98,13 +107,14 @@ def zeroed_where_blind(stages: Stages, bias: Tensor) -> Stages:
     return stages._replace(weights=weights, result=result)
 
 
-def _mask_over_keys(node: Node, mask: Tensor, keys: int) -> Tensor:
+def _mask_over_keys(node: Node, mask: Tensor, keys: Size) -> Tensor:
     """A short mask hides the last keys from opset 24 on. Before that, it can only broadcast."""
     if not mask.rank:
         return mask.reshape([1])
-    if node.opset >= 24 and mask.shape[-1] < keys:
-        return mask.pad_end(-1, keys, 0 if mask.dtype == bool else -math.inf)
-    if mask.shape[-1] not in (1, keys):
+    if node.opset >= 24:
+        longest = greatest(mask.shape[-1], keys)
+        mask = mask.pad_end(-1, longest, 0 if mask.dtype == bool else -math.inf)
+    if mask.shape[-1] not in (1, keys) and is_fixed([mask.shape[-1], keys]):
         raise TypeError(f"the mask {list(mask.shape)} does not broadcast over {keys} keys")
     return mask
 
@@ -139,7 +149,7 @@ def attention(
 
     bias: Tensor | None = None
     conditions: list[Tensor] = []
-    offset: Tensor | int = past_key.shape[2] if past_key else 0
+    offset: Tensor | Size = past_key.shape[2] if past_key else 0
     if mask:
         mask = mask if mask.dtype == bool else mask.cast("float32")
         mask = _mask_over_keys(node, mask, keys)
@@ -181,11 +191,11 @@ def rotary_embedding(
     positions: Tensor | None = None,
     *,
     interleaved: int = 0,
-    num_heads: int = 0,
-    rotary_embedding_dim: int = 0,
+    num_heads: Size = 0,
+    rotary_embedding_dim: Size = 0,
 ) -> Tensor:
     heads, head_axis = (x, 1) if x.rank == 4 else (x.reshape([*x.shape[:2], num_heads, -1]), 2)
-    half = (rotary_embedding_dim or heads.shape[3]) // 2
+    half = (heads.shape[3] if rotary_embedding_dim == 0 else rotary_embedding_dim) // 2
     cos, sin = (
         (look_up(table, positions) if positions else table).part(-1, 0, half).unsqueeze(head_axis)
         for table in (cos, sin)

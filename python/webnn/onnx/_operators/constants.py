@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from ..._importing.dimensions import ceil_quotient, greatest
 from ..._importing.tensor import Tensor
 from .._data_types import numpy_type
 from .._registry import Node, converts
@@ -23,7 +24,7 @@ def constant(node: Node, **attributes: object) -> Tensor:
 @converts("ConstantOfShape", known=["shape"])
 def constant_of_shape(node: Node, shape: Tensor, *, value: Tensor | None = None) -> Tensor:
     fill = value.reshape([]) if value else node.constant(0, "float32")
-    return fill.expand(shape.integers("shape"))
+    return fill.expand(shape.sizes("shape"))
 
 
 @converts("Shape")
@@ -36,10 +37,23 @@ def size(node: Node, x: Tensor) -> Tensor:
     return node.constant(x.size, "int64")
 
 
+def _open_range(node: Node, start: Tensor, limit: Tensor, delta: Tensor) -> Tensor:
+    if start.is_float:
+        (count,) = ((limit - start) / delta).apply("ceil").cast("int64").sizes("length")
+        return node.positions(greatest(count, 0)).cast(start.dtype) * delta + start
+    (first,), (last,), (step,) = start.sizes("start"), limit.sizes("limit"), delta.sizes("delta")
+    if step == 1:
+        return node.emitter.count(first, greatest(last - first, 0), start.dtype)
+    count = ceil_quotient(first - last, -step) if step < 0 else ceil_quotient(last - first, step)
+    return node.positions(greatest(count, 0), start.dtype) * delta + start
+
+
 @converts("Range", known=["start", "limit", "delta"])
 def range_(
     node: Node, start: Tensor, limit: Tensor, delta: Tensor, *, stash_type: int = 1
 ) -> Tensor:
+    if not (start.is_known and limit.is_known and delta.is_known):
+        return _open_range(node, start, limit, delta)
     first, last, step = start.item("start"), limit.item("limit"), delta.item("delta")
     if isinstance(first, int):
         return start.like(np.arange(first, last, step))
@@ -57,7 +71,7 @@ def eye_like(node: Node, x: Tensor, *, k: int = 0, dtype: int | None = None) -> 
 def one_hot(
     node: Node, indices: Tensor, depth: Tensor, values: Tensor, *, axis: int = -1
 ) -> Tensor:
-    count, axis = int(depth.item("depth")), indices.axis(axis, added=1)
+    (count,), axis = depth.sizes("depth"), indices.axis(axis, added=1)
     index = indices.cast("int64").unsqueeze(axis)
     if node.opset >= 11:
         index = (index < 0).choose(index + count, index)

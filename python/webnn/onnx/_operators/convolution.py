@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._importing.convolution import convolve, convolve_transposed
 from ..._importing.data_types import UnsupportedError, finite_range
+from ..._importing.dimensions import Dim, Size, greatest, is_fixed, least, lesser
 from ..._importing.pooling import pool, pool_maxima
 from ..._importing.tensor import Tensor
 from ..._importing.windows import Window, fill_padding
@@ -14,9 +15,9 @@ from .._registry import Node, converts, require, require_choice
 
 
 def _windows(
-    lengths: Sequence[int],
+    lengths: Sequence[Size],
     *,
-    kernel_shape: Sequence[int],
+    kernel_shape: Sequence[Size],
     strides: Sequence[int] = (),
     dilations: Sequence[int] = (),
     pads: Sequence[int] = (),
@@ -68,31 +69,33 @@ def conv_transpose(
     extras = output_padding or [0] * len(lengths)
     windows = []
     for axis, window in enumerate(_windows(lengths, auto_pad=auto_pad, **geometry)):
-        length, extra = lengths[axis], extras[axis]
+        length = lengths[axis]
+        extra: Size = extras[axis]
         if output_shape or auto_pad.startswith("SAME"):
             wanted = output_shape[axis - len(lengths)] if output_shape else length * window.stride
             total = window.extent(length) + extra - wanted
             window = window.padded_by(total, auto_pad == "SAME_UPPER")
-            extra += max(-total, 0)
+            extra += greatest(-total, 0)
         windows.append(window._replace(after=window.after - extra))
     return convolve_transposed(x, kernel, bias, windows, group)
 
 
-def _pool_windows(
-    x: Tensor, ceil_mode: int, geometry: dict[str, Any]
-) -> tuple[list[Window], list[int]]:
-    """The windows, and how many places each takes."""
-    windows, counts = _windows(x.shape[2:], **geometry), []
-    for window, length in zip(windows, x.shape[2:], strict=True):
-        count = window.count(length, bool(ceil_mode))
-        starts_in_padding = (count - 1) * window.stride >= length + window.before
-        counts.append(count - 1 if ceil_mode and starts_in_padding else count)
-    return windows, counts
-
-
-def _fitted(x: Tensor, windows: Sequence[Window], counts: Sequence[int]) -> list[Window]:
+def _fitted(window: Window, length: Size, ceil_mode: int) -> Window:
     """Padding just enough for the last window spares us WebNN's rounding, which is not ONNX's."""
-    return list(map(Window.padded_to_take, windows, counts, x.shape[2:]))
+    if not ceil_mode and isinstance(length, Dim):
+        return window
+    if isinstance(length, Dim) and is_fixed([window.after]) and window.after < window.span:
+        # At any length, this lets the last window overhang but not start in the padding.
+        return window._replace(after=least(window.after + window.stride, window.span) - 1)
+    count = window.count(length, bool(ceil_mode))
+    if ceil_mode:
+        count -= 1 - lesser((count - 1) * window.stride, length + window.before)
+    return window.padded_to_take(count, length)
+
+
+def _pool_windows(x: Tensor, ceil_mode: int, geometry: dict[str, Any]) -> list[Window]:
+    pairs = zip(_windows(x.shape[2:], **geometry), x.shape[2:], strict=True)
+    return [_fitted(window, length, ceil_mode) for window, length in pairs]
 
 
 @converts("MaxPool")
@@ -100,28 +103,31 @@ def max_pool(
     node: Node, x: Tensor, *, ceil_mode: int = 0, storage_order: int = 0, **geometry: Any
 ) -> Tensor:
     require(not node.wants(1), "WebNN's pools give no indices")
-    windows = _fitted(x, *_pool_windows(x, ceil_mode, geometry))
-    return pool_maxima(x, windows, finite_range(x.dtype)[0])
+    return pool_maxima(x, _pool_windows(x, ceil_mode, geometry), finite_range(x.dtype)[0])
 
 
 @converts("AveragePool")
 def average_pool(
     node: Node, x: Tensor, *, ceil_mode: int = 0, count_include_pad: int = 0, **geometry: Any
 ) -> Tensor:
-    windows, counts = _pool_windows(x, ceil_mode, geometry)
+    windows = _pool_windows(x, ceil_mode, geometry)
     if count_include_pad:
-        x, windows = fill_padding(x, windows)
-    windows = _fitted(x, windows, counts)
+        counted = _windows(x.shape[2:], **geometry)
+        x, _ = fill_padding(x, counted)
+        windows = [
+            whole._replace(before=0, after=greatest(whole.after - part.after, 0))
+            for whole, part in zip(windows, counted, strict=True)
+        ]
     # PyTorch and ONNX Runtime do not count what a window overhangs, and ONNX's reference does.
     # Only for dilated windows, which PyTorch lacks, is there no exporter's intent to follow.
-    is_ambiguous = count_include_pad and any(each.after and each.dilation > 1 for each in windows)
+    is_ambiguous = count_include_pad and any(each.dilation > 1 and each.after for each in windows)
     require(not is_ambiguous, "runtimes disagree on dilations with ceil_mode and counted pads")
     return pool(x, "average_pool2d", windows)
 
 
 @converts("LpPool")
 def lp_pool(node: Node, x: Tensor, *, p: int = 2, ceil_mode: int = 0, **geometry: Any) -> Tensor:
-    windows = _fitted(x, *_pool_windows(x, ceil_mode, geometry))
+    windows = _pool_windows(x, ceil_mode, geometry)
     if p == 2:
         return pool(x, "l2_pool2d", windows)
     # The squares that l2Pool2d adds are then the powers that we want.

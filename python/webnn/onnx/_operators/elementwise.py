@@ -83,6 +83,8 @@ def modulo(node: Node, a: Tensor, b: Tensor, *, fmod: int = 0) -> Tensor:
     if a.is_known and b.is_known:
         with np.errstate(all="ignore"):
             return a.like((np.fmod if fmod else np.mod)(a.array(), b.array()))
+    if a.has_elements and b.has_elements and not a.is_float:
+        return a.apply("modulus_truncate" if fmod else "modulus_floor", b)
     if a.is_float:
         is_exact = b.is_known and (np.abs(np.frexp(b.array())[0]) == 0.5).all()
         require(is_exact, "a floating-point remainder is exact only by a constant power of two")

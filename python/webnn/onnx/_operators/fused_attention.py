@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..._importing.data_types import UnsupportedError, finite_range
+from ..._importing.dimensions import Size, equal, greatest, is_fixed
 from ..._importing.tensor import Tensor, concat
 from .._registry import MICROSOFT, Node, Outputs, converts, require
 from .attention import (
@@ -21,21 +22,20 @@ from .attention import (
 from .indexing import tensor_scatter
 
 
-def _unpadded_keys(node: Node, mask: Tensor, batch: int, keys: int) -> Tensor:
+def _unpadded_keys(node: Node, mask: Tensor, batch: Size, keys: Size) -> Tensor:
     """From ends, ends and then starts, or a flag for each key."""
     if mask.rank in (2, 3):
-        return (mask > 0).reshape([mask.shape[0], 1, -1, keys])
-    require(
-        mask.shape in ((batch,), (2 * batch,)), f"a mask of shape {mask.shape} is not supported"
-    )
+        return (mask > 0).reshape([mask.shape[0], 1, mask.shape[1] if mask.rank == 3 else 1, keys])
+    is_supported = mask.rank == 1 and (mask.size in (batch, 2 * batch) or not mask.size - batch)
+    require(is_supported, f"a mask of shape {mask.shape} is not supported")
     positions = node.positions(keys, mask.dtype)
     is_kept = positions < mask.part(0, 0, batch).along(0, 4)
-    if mask.size > batch:
+    if mask.size != batch:
         is_kept = is_kept & (positions >= mask.part(0, batch, 2 * batch).along(0, 4))
     return is_kept
 
 
-def _causal(node: Node, bias: Tensor | None, queries: int, keys: int, past: int) -> Tensor:
+def _causal(node: Node, bias: Tensor | None, queries: Size, keys: Size, past: Size) -> Tensor:
     """ONNX Runtime puts the lowest float in place of the bias, for all queries but the last."""
     own = node.positions(queries).unsqueeze(1)
     is_seen = (node.positions(keys) <= own + past).binary("logical_or", own.equals(queries - 1))
@@ -63,7 +63,7 @@ def multi_head_attention(
     if not key or not value:
         raise UnsupportedError("packed queries, keys and values are not supported")
     parts = [query, key, value]
-    start = 0
+    start: Size = 0
     for index, part in enumerate(parts):
         # Keys and values that come in heads are from a cache, and have had their bias.
         if part.rank == 3:
@@ -74,7 +74,7 @@ def multi_head_attention(
     batch, _, queries, _ = query.shape
     keys = key.shape[2]
     bias = hiding([_unpadded_keys(node, mask, batch, keys)] if mask else [], mask_filter_value)
-    if unidirectional and queries > 1:
+    if unidirectional and queries != 1:
         bias = _causal(node, bias, queries, keys, past_key.shape[2] if past_key else 0)
     stages = attend(query, key, value, total_bias(bias, attention_bias), scale or None)
     return merge_heads(stages.result).cast(query.dtype), key, value
@@ -103,7 +103,7 @@ def projected_attention(
     # One flag for all of a sequence's keys favours none of them.
     if mask and mask.rank == 2 and mask.shape[1] == 1:
         mask = None
-    sizes = qkv_hidden_sizes or [weights.shape[1] // 3] * 3
+    sizes: Sequence[Size] = qkv_hidden_sizes or [weights.shape[1] // 3] * 3
     query, key, value = (x @ weights).plus(biases).split(2, sizes)
     past_key, past_value = (
         past and past.part(0, index, index + 1).reshape(past.shape[1:]) for index in (0, 1)
@@ -125,7 +125,7 @@ def projected_attention(
     return result, concat([key.unsqueeze(0), value.unsqueeze(0)], 0) if node.wants(1) else None
 
 
-def _counted_from(node: Node, first: Tensor, count: int) -> Tensor:
+def _counted_from(node: Node, first: Tensor, count: Size) -> Tensor:
     return first.reshape([1, 1]) + node.positions(count, first.dtype)
 
 
@@ -162,17 +162,25 @@ def group_query_attention(
     query = split_heads(query, num_heads)
     key, value = split_heads(key, kv_num_heads), split_heads(value, kv_num_heads)
     batch, _, queries, _ = query.shape
-    total = total_sequence_length.item("total_sequence_length")
-    keys = max(total, past_key.shape[2] if past_key else 0)
+    (total,) = total_sequence_length.sizes("total_sequence_length")
+    keys = greatest(total, past_key.shape[2] if past_key else 0)
     ends = last_positions.reshape([batch]) + 1
-    is_first_prompt = total == queries
+    # 1, 0, or either as the sizes of a call decide.
+    is_first_prompt = equal(total, queries)
+
+    def in_first_prompt(first: Callable[[], Tensor], later: Callable[[], Tensor]) -> Tensor:
+        if is_fixed([is_first_prompt]):
+            return first() if is_first_prompt else later()
+        return node.constant(is_first_prompt, "bool").choose(first(), later())
+
     # A first prompt starts at 0, however it is padded.
-    starts = ends.like([0] * batch) if is_first_prompt else ends - queries
+    starts = in_first_prompt(lambda: node.filled([batch], 0, ends.dtype), lambda: ends - queries)
     if do_rotary:
         if not cos or not sin:
             raise TypeError("do_rotary needs cos_cache and sin_cache")
-        if positions and is_first_prompt:
-            positions = _counted_from(node, positions.reshape([-1]).part(0, 0, 1), queries)
+        if given := positions:
+            first = given.reshape([-1]).part(0, 0, 1) if is_first_prompt != 0 else given
+            positions = in_first_prompt(lambda: _counted_from(node, first, queries), lambda: given)
         positions = positions or starts.unsqueeze(1) + node.positions(queries)
         query, key = (
             rotary_embedding(
@@ -188,8 +196,9 @@ def group_query_attention(
         )
 
     def cached(past: Tensor | None, new: Tensor) -> Tensor:
-        if is_first_prompt or not past or not past.size:
+        if is_first_prompt == 1 or not past or past.is_empty:
             return new.pad_end(2, keys)
+        past = past.reshape([*new.shape[:2], past.shape[2], new.shape[3]])
         # What a buffer holds beyond the past is arbitrary, and may be NaN.
         is_past = node.positions(past.shape[2]).along(2, 4) < starts.along(0, 4)
         return tensor_scatter(node, is_past.choose(past, 0).pad_end(2, keys), new, starts)
@@ -197,12 +206,13 @@ def group_query_attention(
     key, value = cached(past_key, key), cached(past_value, value)
     behind = local_window_size - 1 if local_window_size > 0 else -1
     conditions = visibility(node, queries, keys, starts.along(0, 4), behind, 0)
-    if is_first_prompt:
+    # In later calls, the causal condition implies this one.
+    if is_first_prompt != 0:
         conditions.append(node.positions(keys) < ends.along(0, 4))
     hidden = hiding(conditions)
     bias = total_bias(hidden, attention_bias and attention_bias.pad_end(3, keys))
     stages = attend(query, key, value, bias, scale or None, softcap)
-    if hidden and is_first_prompt and behind >= 0:
+    if hidden and is_first_prompt != 0 and behind >= 0:
         stages = zeroed_where_blind(stages, hidden)
     return merge_heads(stages.result).cast(query.dtype), key, value
 
@@ -222,9 +232,9 @@ def rotary_embedding_by_position(
     scale: float = 1.0,
 ) -> Tensor:
     require(scale == 1 and not is_packed_batching, "scale and packed batches are not supported")
-    if positions.size == 1:
+    if positions.size == 1 or (positions.is_open and positions.rank == 1):
         positions = _counted_from(node, positions, x.shape[-2])
-    num_heads = num_heads or x.shape[-1] // (2 * cos.shape[1])
+    heads = num_heads or x.shape[-1] // (2 * cos.shape[1])
     if rotary_embedding_dim:
         # ONNX Runtime takes rows of half this size from the tables, however wide they are.
         rows, half = cos.shape[0], rotary_embedding_dim // 2
@@ -237,6 +247,6 @@ def rotary_embedding_by_position(
         sin,
         positions,
         interleaved=interleaved,
-        num_heads=num_heads,
+        num_heads=heads,
         rotary_embedding_dim=rotary_embedding_dim,
     )

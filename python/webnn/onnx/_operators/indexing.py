@@ -8,6 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._importing.data_types import value_range
+from ..._importing.dimensions import Dim, Size, fixed, is_always_less, product
+from ..._importing.spans import Span
 from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Outputs, converts, require, require_choice
 
@@ -30,7 +32,9 @@ def look_up(table: Tensor, rows: Tensor) -> Tensor:
 
 def _cropped_to(x: Tensor, indices: Tensor, axis: int) -> Tensor:
     """ONNX lets indices be smaller than the data along the other axes, and WebNN does not."""
-    return x.select({each: range(size) for each, size in enumerate(indices.shape) if each != axis})
+    return x.select(
+        {each: Span(0, size) for each, size in enumerate(indices.shape) if each != axis}
+    )
 
 
 @converts("GatherElements")
@@ -45,9 +49,9 @@ def _coordinate(node: Node, like: Tensor, axis: int) -> Tensor:
     return node.positions(like.shape[axis], like.dtype).along(axis, like.rank).expand(like.shape)
 
 
-def _require_points(points: Tensor, sizes: Sequence[int]) -> None:
+def _require_points(points: Tensor, sizes: Sequence[Size]) -> None:
     """The last axis holds coordinates, along the leading axes among `sizes`."""
-    if points.shape[-1] > len(sizes):
+    if fixed(points.shape[-1]) > len(sizes):
         raise TypeError(f"{points.shape[-1]} coordinates are too many for {len(sizes)} axes")
     for axis in range(points.shape[-1]) if points.is_known else ():
         points.like(points.array()[..., axis]).require_indices(sizes[axis])
@@ -70,12 +74,12 @@ def _scatter_reduced(
     points = (points < 0).choose(points + sizes, points)
     # Clamped as WebNN's scatters do, where a flat place would spill into the next row.
     points = points.clamp(0, None).binary("min", [size - 1 for size in sizes]).cast("int32")
-    strides = [math.prod(sizes[axis + 1 :]) for axis in range(len(sizes))]
+    strides = [product(sizes[axis + 1 :]) for axis in range(len(sizes))]
     places = (points * strides).reduce("sum", [1])
     count = places.size
     require(count * updates.size <= _MOST_SCATTER_PAIRS, f"too many updates to {reduction}")
     is_same = places.equals(places.reshape([1, count])).unsqueeze(2)
-    rows = x.reshape([math.prod(sizes), -1])
+    rows = x.reshape([product(sizes), -1])
     least, greatest = value_range(x.dtype)
     kind, neutral = {
         "add": ("sum", 0),
@@ -97,7 +101,7 @@ def scatter_nd(
     node: Node, x: Tensor, indices: Tensor, updates: Tensor, *, reduction: str = "none"
 ) -> Tensor:
     require_choice("reduction", reduction, "none", "add", "mul", "max", "min", "mean")
-    if updates.size == 0:
+    if updates.is_empty:
         return x
     _require_points(indices, x.shape)
     if reduction != "none":
@@ -116,7 +120,7 @@ def scatter_elements(
     reduction: str = "none",
 ) -> Tensor:
     axis = x.axis(axis)
-    if updates.size == 0:
+    if updates.is_empty:
         return x
     indices.require_indices(x.shape[axis])
     covers_others = all(x.shape[i] == indices.shape[i] for i in range(x.rank) if i != axis)
@@ -153,7 +157,8 @@ def reverse_sequence(
     node: Node, x: Tensor, lengths: Tensor, *, batch_axis: int = 1, time_axis: int = 0
 ) -> Tensor:
     steps = x.shape[time_axis]
-    if lengths.is_known and not all(0 <= each <= steps for each in lengths.array().flat):
+    known = lengths.integers("sequence_lens") if lengths.is_known else []
+    if any(each < 0 or is_always_less(steps, each) for each in known):
         raise TypeError(f"each length must be from 0 to {steps}; found {lengths.array()}")
     times = node.positions(steps).along(time_axis, x.rank)
     ends = lengths.cast("int32").along(batch_axis, x.rank)
@@ -175,7 +180,7 @@ def top_k(
     count = k_input.item("k") if k_input else k
     require(count <= _MOST_TOP_K_STEPS, f"k must be at most {_MOST_TOP_K_STEPS}")
     axis = x.axis(axis)
-    if not 0 <= count <= x.shape[axis]:
+    if count < 0 or is_always_less(x.shape[axis], count):
         raise TypeError(f"k must be from 0 to {x.shape[axis]}; found {count}")
     if not count:
         return x.part(axis, 0, 0), x.part(axis, 0, 0).cast("int64")
@@ -188,6 +193,10 @@ def top_k(
     positions = node.positions(x.shape[axis]).along(axis, x.rank)
     worst = value_range(keys.dtype)[0 if largest else 1]
     is_free = node.constant(True)
+    if isinstance(x.shape[axis], Dim):
+        # Written so, a call fails if the axis is shorter than k.
+        beyond = is_free.expand([x.shape[axis] - count])
+        is_free = beyond.pad([count], [0], 1).along(axis, x.rank)
     found = []
     for _ in range(count):
         best = is_free.choose(keys, worst).reduce("max" if largest else "min", [axis])
@@ -200,12 +209,12 @@ def top_k(
 
 @converts("NonZero")
 def non_zero(node: Node, x: Tensor) -> Tensor:
-    require(x.is_known, "the shape of its result depends on data")
+    require(not x.is_data, "the shape of its result depends on data")
     return node.constant(np.argwhere(x.array()).T, "int64")
 
 
 @converts("Compress")
 def compress(node: Node, x: Tensor, condition: Tensor, *, axis: int | None = None) -> Tensor:
-    require(condition.is_known, "the shape of its result depends on data")
+    require(not condition.is_data, "the shape of its result depends on data")
     kept = np.flatnonzero(condition.array())
     return x.reshape([-1]).gather(kept) if axis is None else x.gather(kept, axis)

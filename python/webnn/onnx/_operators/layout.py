@@ -2,25 +2,41 @@
 
 from __future__ import annotations
 
-import math
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
+from ..._importing.dimensions import (
+    LONGEST_AXIS,
+    Dim,
+    OpenDimensionError,
+    Size,
+    broadcast,
+    ceil_quotient,
+    fixed,
+    greatest,
+    is_always_less,
+    is_fixed,
+    least,
+    product,
+    sources_of,
+)
+from ..._importing.spans import Span
 from ..._importing.tensor import Tensor, concat
-from .._registry import Node, Outputs, converts, integers, require_choice
+from .._registry import Node, Outputs, converts, integers, require_choice, sizes
 
 
 @converts("Reshape", known=["shape"])
 def reshape(node: Node, x: Tensor, shape: Tensor, *, allowzero: int = 0) -> Tensor:
-    sizes = enumerate(shape.integers("shape"))
-    return x.reshape(size if size or allowzero else x.shape[axis] for axis, size in sizes)
+    wanted = enumerate(shape.sizes("shape"))
+    return x.reshape(size if size != 0 or allowzero else x.shape[axis] for axis, size in wanted)
 
 
 @converts("Flatten")
 def flatten(node: Node, x: Tensor, *, axis: int = 1) -> Tensor:
     axis = axis if axis == x.rank else x.axis(axis)
-    return x.reshape([math.prod(x.shape[:axis]), math.prod(x.shape[axis:])])
+    return x.reshape([product(x.shape[:axis]), product(x.shape[axis:])])
 
 
 @converts("Squeeze", known=["axes_input"])
@@ -29,6 +45,8 @@ def squeeze(
 ) -> Tensor:
     dropped = {x.axis(axis) for axis in integers(axes_input or axes, "axes")}
     if not dropped:
+        if unsure := [size for size in x.shape if isinstance(size, Dim) and size.bounds[0] <= 1]:
+            raise OpenDimensionError(sources_of(unsure), "it needs axes, or to know which are 1")
         return x.reshape(size for size in x.shape if size != 1)
     return x.reshape(size for axis, size in enumerate(x.shape) if axis not in dropped)
 
@@ -54,26 +72,22 @@ def transpose(node: Node, x: Tensor, *, perm: Sequence[int] = ()) -> Tensor:
 
 @converts("Expand", known=["shape"])
 def expand(node: Node, x: Tensor, shape: Tensor) -> Tensor:
-    return x.expand(np.broadcast_shapes(x.shape, shape.integers("shape")))
+    return x.expand(broadcast(x.shape, shape.sizes("shape")))
 
 
 @converts("Tile", known=["repeats"])
 def tile(node: Node, x: Tensor, repeats: Tensor) -> Tensor:
-    counts = repeats.integers("repeats")
+    counts = repeats.sizes("repeats")
     if len(counts) != x.rank:
         raise TypeError(f"repeats must hold {x.rank} values; found {counts}")
     if 0 in counts:
-        return x.like(np.empty(np.multiply(x.shape, counts)))
+        return x.expand([size * count for size, count in zip(x.shape, counts, strict=True)])
     return x.apply("tile", counts)
 
 
 @converts("Concat")
 def concatenate(node: Node, *parts: Tensor, axis: int) -> Tensor:
     return concat(parts, axis)
-
-
-def chunk_sizes(total: int, chunk: int) -> list[int]:
-    return [min(chunk, total - start) for start in range(0, total, chunk)]
 
 
 @converts("Split", known=["split_input"])
@@ -86,19 +100,16 @@ def split_(
     split: Sequence[int] = (),
     num_outputs: int = 0,
 ) -> Outputs:
-    sizes = integers(split_input or split, "split")
-    if not sizes:
+    parts = sizes(split_input or split, "split")
+    if not parts:
         count, total = num_outputs or len(node.readers), x.shape[axis]
-        sizes = chunk_sizes(total, -(-total // count) or 1)
-        sizes += [0] * (count - len(sizes))
-    return tuple(x.split(axis, sizes))
-
-
-def _positions(size: int, start: int, end: int, step: int) -> range:
-    start, end = (index + size if index < 0 else index for index in (start, end))
-    if step > 0:
-        return range(max(start, 0), min(end, size), step)
-    return range(min(max(start, 0), size - 1), max(end, -1), step)
+        chunk = ceil_quotient(total, count)
+        if num_outputs or isinstance(total, int):
+            stops = [least(chunk * index, total) for index in range(count)] + [total]
+            parts = [stop - start for start, stop in itertools.pairwise(stops)]
+        else:
+            parts = [total // count] * count
+    return tuple(x.split(axis, parts))
 
 
 @converts("Slice", known=["starts_input", "ends_input", "axes_input", "steps"])
@@ -114,28 +125,44 @@ def slice_(
     ends: Sequence[int] = (),
     axes: Sequence[int] = (),
 ) -> Tensor:
-    starts = integers(starts_input or starts, "starts")
+    firsts = sizes(starts_input or starts, "starts")
+    strides = integers(steps, "steps") or [1] * len(firsts)
+    if 0 in strides:
+        raise TypeError("a step must not be 0")
     windows = zip(
-        integers(axes_input or axes, "axes") or range(len(starts)),
-        starts,
-        integers(ends_input or ends, "ends"),
-        integers(steps, "steps") or [1] * len(starts),
+        integers(axes_input or axes, "axes") or range(len(firsts)),
+        firsts,
+        sizes(ends_input or ends, "ends"),
+        strides,
         strict=True,
     )
-    return x.select({axis: _positions(x.shape[x.axis(axis)], *window) for axis, *window in windows})
+    return x.select(
+        {
+            axis: Span.within(x.shape[x.axis(axis)], first, end, step)
+            for axis, first, end, step in windows
+        }
+    )
 
 
-def _pad_from_content(x: Tensor, before: list[int], after: list[int], mode: str) -> Tensor:
-    x = x.pad([min(low, 0) for low in before], [min(high, 0) for high in after])
-    before, after = [max(low, 0) for low in before], [max(high, 0) for high in after]
-    widths = list(zip(before, after, strict=True))
-    fits = all(max(width) < size for width, size in zip(widths, x.shape, strict=True))
-    if not x.is_known and (mode == "edge" or (mode == "reflect" and fits)):
+def _pad_from_content(
+    node: Node, x: Tensor, before: list[Size], after: list[Size], mode: str
+) -> Tensor:
+    x = x.pad([least(low, 0) for low in before], [least(high, 0) for high in after])
+    before, after = [greatest(low, 0) for low in before], [greatest(high, 0) for high in after]
+    axes = list(zip(x.shape, before, after, strict=True))
+    fits = not any(is_always_less(size - 1, greatest(low, high)) for size, low, high in axes)
+    is_listed = x.is_known and is_fixed(before + after)
+    if not is_listed and (mode == "edge" or (mode == "reflect" and fits)):
         return x.apply("pad", before, after, mode="edge" if mode == "edge" else "reflection")
-    for axis, width in enumerate(widths):
-        if any(width):
-            sources = np.pad(np.arange(x.shape[axis]), width, mode)  # type: ignore[call-overload]
-            x = x.gather(sources, axis)
+    for axis, (size, low, high) in enumerate(axes):
+        if (low, high) == (0, 0):
+            continue
+        if mode == "wrap" and not is_fixed([size, low, high]):
+            places = node.positions(size + low + high) - low
+            x = x.gather(places.binary("modulus_floor", size), axis)
+        else:
+            widths = fixed(low), fixed(high)
+            x = x.gather(np.pad(np.arange(fixed(size)), widths, mode), axis)  # type: ignore[call-overload]
     return x
 
 
@@ -152,17 +179,18 @@ def pad(
     value: float = 0.0,
 ) -> Tensor:
     require_choice("mode", mode, "constant", "reflect", "edge", "wrap")
-    widths = integers(pads_input or pads, "pads")
+    widths = sizes(pads_input or pads, "pads")
     padded = axes.integers("axes") if axes else range(x.rank)
-    before, after = [0] * x.rank, [0] * x.rank
+    before: list[Size] = [0] * x.rank
+    after = before.copy()
     for axis, low, high in zip(padded, widths[: len(padded)], widths[len(padded) :], strict=True):
         before[x.axis(axis)], after[x.axis(axis)] = low, high
     if mode != "constant":
-        return _pad_from_content(x, before, after, mode)
+        return _pad_from_content(node, x, before, after, mode)
     if fill and not fill.is_known:
         is_inside = node.filled(x.shape, True, "bool").pad(before, after)
         return is_inside.choose(x.pad(before, after), fill.reshape([]))
-    return x.pad(before, after, fill.item("value") + 0 if fill and fill.size else value)
+    return x.pad(before, after, fill.item("value") + 0 if fill and not fill.is_empty else value)
 
 
 @converts("DepthToSpace")
@@ -192,5 +220,6 @@ def trilu(node: Node, x: Tensor, k: Tensor | None = None, *, upper: int = 1) -> 
     if k and not k.is_known:
         diagonals = node.positions(columns, "int64") - node.positions(rows, "int64").unsqueeze(1)
         return (diagonals >= k if upper else diagonals <= k).choose(x, 0)
-    diagonal = min(max(k.item("k"), -rows), columns) if k else 0
+    lowest, highest = (each if isinstance(each, int) else LONGEST_AXIS for each in (rows, columns))
+    diagonal = min(max(k.item("k"), -lowest), highest) if k else 0
     return x.apply("triangular", upper=bool(upper), diagonal=diagonal)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
+from ..._importing.dimensions import Dim, is_fixed, product
 from ..._importing.formulas import log_softmax, moments, rms_normalized
 from ..._importing.tensor import Tensor
 from .._registry import Node, Outputs, converts, require
@@ -81,7 +81,9 @@ def group_normalization(
     groups = x.reshape([x.shape[0], num_groups, -1])
     y = groups.apply("layer_normalization", axes=[2], epsilon=epsilon)
     # Before opset 21, scale and bias have a value for each group, not each channel.
-    y = y.reshape(x.shape if scale.size == x.shape[1] else groups.shape)
+    is_sure = is_fixed([scale.size, x.shape[1]])
+    is_per_channel = scale.size == x.shape[1] if is_sure else node.opset >= 21
+    y = y.reshape(x.shape if is_per_channel else groups.shape)
     return (y * scale.along(1, y.rank) + bias.along(1, y.rank)).reshape(x.shape)
 
 
@@ -106,11 +108,20 @@ def layer_normalization(
     return y, mean, (variance + epsilon).apply("sqrt").apply("reciprocal")
 
 
+def _covers(parameter: Tensor, x: Tensor, axis: int) -> bool:
+    """Whether it has the sizes of `x` from that axis on, in every valid call."""
+    sizes = x.shape[axis:]
+    return parameter.rank == len(sizes) and all(
+        own == size or (isinstance(size, Dim) and isinstance(own, int) and own > 1)
+        for own, size in zip(parameter.shape, sizes, strict=True)
+    )
+
+
 def normalize_layer(
     x: Tensor, scale: Tensor, bias: Tensor | None, axis: int, epsilon: float
 ) -> Tensor:
     axes = list(range(x.axis(axis), x.rank))
-    if all(each.shape == x.shape[axis:] for each in (scale, bias) if each):
+    if all(_covers(each, x, axis) for each in (scale, bias) if each):
         return x.apply("layer_normalization", scale=scale, bias=bias, axes=axes, epsilon=epsilon)
     return (x.apply("layer_normalization", axes=axes, epsilon=epsilon) * scale).plus(bias)
 
@@ -150,7 +161,7 @@ def local_response_normalization(
     node: Node, x: Tensor, *, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1.0
 ) -> Tensor:
     wide = x.widened()
-    squares = (wide * wide).reshape([x.shape[0], 1, x.shape[1], math.prod(x.shape[2:])])
+    squares = (wide * wide).reshape([x.shape[0], 1, x.shape[1], product(x.shape[2:])])
     padded = squares.pad([0, 0, (size - 1) // 2, 0], [0, 0, size // 2, 0])
     means = padded.apply("average_pool2d", window_dimensions=[size, 1]).reshape(x.shape)
     return (wide / (means * alpha + bias).binary("pow", beta)).cast(x.dtype)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from ..._importing.dimensions import Size, all_fixed, broadcast, fixed, product
 from ..._importing.formulas import matrix_product
 from ..._importing.tensor import Tensor
 from .._registry import Node, converts, require
@@ -30,12 +30,12 @@ def gemm(
     trans_b: int = 0,
 ) -> Tensor:
     c = c if beta else None
-    if a.rank == b.rank == 2 and a.is_float and a.size and b.size:
+    if a.rank == b.rank == 2 and a.is_float and not (a.is_empty or b.is_empty):
         transposes = {"a_transpose": bool(trans_a), "b_transpose": bool(trans_b)}
         return a.apply("gemm", b, c=c, alpha=alpha, beta=beta, **transposes)
     require(a.is_float or alpha % 1 == beta % 1 == 0, "integers cannot be scaled by fractions")
-    product = matrix_product(a, b, bool(trans_a), bool(trans_b))
-    return product.scaled(alpha).plus(c and c.scaled(beta))
+    y = matrix_product(a, b, bool(trans_a), bool(trans_b))
+    return y.scaled(alpha).plus(c and c.scaled(beta))
 
 
 class _Term:
@@ -46,13 +46,13 @@ class _Term:
         self.letters = list(letters)
 
     @property
-    def sizes(self) -> dict[str, int]:
+    def sizes(self) -> dict[str, Size]:
         return dict(zip(self.letters, self.tensor.shape, strict=True))
 
     def arranged(self, *groups: Sequence[str]) -> Tensor:
         """With one axis for each group of letters."""
         order = [self.letters.index(letter) for group in groups for letter in group]
-        shape = [math.prod(self.sizes[letter] for letter in group) for group in groups]
+        shape = [product(self.sizes[letter] for letter in group) for group in groups]
         return self.tensor.transpose(*order).reshape(shape)
 
     def diagonal(self) -> _Term:
@@ -60,9 +60,9 @@ class _Term:
         distinct = list(dict.fromkeys(self.letters))
         if distinct == self.letters:
             return self
-        grid = np.indices([self.sizes[letter] for letter in distinct])
+        grid = np.indices([fixed(self.sizes[letter]) for letter in distinct])
         coordinates = [grid[distinct.index(letter)] for letter in self.letters]
-        places = np.asarray(np.ravel_multi_index(coordinates, self.tensor.shape))
+        places = np.asarray(np.ravel_multi_index(coordinates, all_fixed(self.tensor.shape)))
         return _Term(self.tensor.reshape([-1]).gather(places), distinct)
 
     def summed(self, needed: set[str]) -> _Term:
@@ -70,14 +70,15 @@ class _Term:
         tensor = self.tensor.reduce("sum", axes, keep=False) if axes else self.tensor
         return _Term(tensor, [letter for letter in self.letters if letter in needed])
 
-    def broadcast(self, sizes: dict[str, int]) -> _Term:
+    def broadcast(self, sizes: dict[str, Size]) -> _Term:
         return _Term(self.tensor.expand([sizes[letter] for letter in self.letters]), self.letters)
 
 
 def _contract(a: _Term, b: _Term, needed: set[str]) -> _Term:
     a, b = a.summed(needed | set(b.letters)), b.summed(needed | set(a.letters))
     shared = [letter for letter in a.letters if letter in b.letters]
-    sizes = a.sizes | b.sizes | {each: max(a.sizes[each], b.sizes[each]) for each in shared}
+    common = broadcast(*([term.sizes[each] for each in shared] for term in (a, b)))
+    sizes = a.sizes | b.sizes | dict(zip(shared, common, strict=True))
     batch = [letter for letter in shared if letter in needed]
     inner = [letter for letter in shared if letter not in needed]
     rows, columns = ([each for each in term.letters if each not in shared] for term in (a, b))

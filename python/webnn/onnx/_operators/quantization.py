@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import onnx
 
+from ..._importing.data_types import DType
+from ..._importing.dimensions import Size, broadcast, fixed, is_fixed, product
 from ..._importing.formulas import matrix_product
 from ..._importing.tensor import Tensor, depends_on_data
 from .._data_types import numpy_type
@@ -31,17 +33,26 @@ def _spread(parameter: Tensor, x: Tensor, axis: int, block_size: int) -> Tensor:
         return parameter.reshape([1] * (x.rank - parameter.rank) + list(parameter.shape))
     if parameter.shape[axis] * block_size == x.shape[axis]:
         return parameter
-    blocks = np.arange(x.shape[axis]) // block_size
+    if not is_fixed([x.shape[axis]]):
+        return parameter.gather(x.emitter.positions(x.shape[axis]) / block_size, axis)
+    blocks = np.arange(fixed(x.shape[axis])) // block_size
     if parameter.is_known:
         return parameter.like(parameter.array().take(blocks, axis))
     return parameter.gather(blocks, axis)
+
+
+def _full(node: Node, shape: Sequence[Size], value: int, dtype: DType | str) -> Tensor:
+    """Listed where it can be, since 4-bit data cannot be expanded."""
+    if is_fixed(shape):
+        return node.constant(np.full(shape, value, dtype))
+    return node.filled(shape, value, dtype)
 
 
 def _linear(
     method: str, x: Tensor, scale: Tensor, zero_point: Tensor, axis: int, block_size: int
 ) -> Tensor:
     scale, zero_point = (_spread(each, x, axis, block_size) for each in (scale, zero_point))
-    shape = np.broadcast_shapes(scale.shape, zero_point.shape)
+    shape = broadcast(scale.shape, zero_point.shape)
     return x.apply(method, scale.expand(shape), zero_point.expand(shape))
 
 
@@ -60,7 +71,7 @@ def quantize(
     saturate: int = 1,
 ) -> Tensor:
     stored = numpy_type(output_dtype or onnx.TensorProto.UINT8)
-    zero_point = zero_point or node.constant(np.zeros(scale.shape, stored))
+    zero_point = zero_point or _full(node, scale.shape, 0, stored)
     dtype = numpy_type(precision) if precision else scale.dtype
     return _linear(
         "quantize_linear", x.cast(dtype), scale.cast(dtype), zero_point, axis, block_size
@@ -79,7 +90,7 @@ def dequantize(
     block_size: int = 0,
     output_dtype: int = 0,
 ) -> Tensor:
-    zero_point = zero_point or x.like(np.zeros(scale.shape, x.dtype))
+    zero_point = zero_point or _full(node, scale.shape, 0, x.dtype)
     dtype = numpy_type(output_dtype) if output_dtype else scale.dtype
     scale = scale if dtype == scale.dtype else scale.cast("float32")
     return _linear("dequantize_linear", x, scale, zero_point, axis, block_size).cast(dtype)
@@ -98,7 +109,7 @@ def dynamic_quantize(node: Node, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 def centred(node: Node, x: Tensor, zero_point: Tensor | None, axis: int) -> Tensor:
     """x - zero_point, as float32."""
-    ones = node.constant(np.ones(zero_point.shape if zero_point else ()), "float32")
+    ones = _full(node, zero_point.shape if zero_point else (), 1, "float32")
     return dequantize(node, x, ones, zero_point, axis=axis)
 
 
@@ -112,13 +123,16 @@ def _is_only_cast_to_float(node: Node) -> bool:
     )
 
 
-def _integer_sum(node: Node, length: int, step: int, part: Callable[[int, int], Tensor]) -> Tensor:
+def _integer_sum(
+    node: Node, length: Size, step: int, part: Callable[[Size, Size], Tensor]
+) -> Tensor:
     """Adds in int32 the parts of a sum of products, each short enough to be exact in float32."""
     if _is_only_cast_to_float(node):
-        step = length
+        return part(0, length).cast("int32")
     require(step, f"a kernel of over {_EXACT_TERMS} taps has no exact sum in float32")
+    end = fixed(length)
     first, *others = (
-        part(start, min(start + step, length)).cast("int32") for start in range(0, length, step)
+        part(start, min(start + step, end)).cast("int32") for start in range(0, end, step)
     )
     return sum(others, first)
 
@@ -127,9 +141,15 @@ def _integer_sum(node: Node, length: int, step: int, part: Callable[[int, int], 
 def matmul_integer(
     node: Node, a: Tensor, b: Tensor, a_zero: Tensor | None = None, b_zero: Tensor | None = None
 ) -> Tensor:
-    def part(start: int, stop: int) -> Tensor:
+    depth_axis = max(b.rank - 2, 0)
+    if is_fixed([b.shape[depth_axis]]):
+        a = a.reshape([*a.shape[:-1], b.shape[depth_axis]])
+    else:
+        b = b.reshape([*b.shape[:depth_axis], a.shape[-1], *b.shape[depth_axis + 1 :]])
+
+    def part(start: Size, stop: Size) -> Tensor:
         left = centred(node, a.part(-1, start, stop), a_zero, -2)
-        right = centred(node, b.part(max(b.rank - 2, 0), start, stop), b_zero, -1)
+        right = centred(node, b.part(depth_axis, start, stop), b_zero, -1)
         return matrix_product(left, right)
 
     return _integer_sum(node, a.shape[-1], _EXACT_TERMS, part)
@@ -146,15 +166,15 @@ def conv_integer(
 ) -> Tensor:
     channels = kernel.shape[1]
 
-    def part(start: int, stop: int) -> Tensor:
+    def part(start: Size, stop: Size) -> Tensor:
         image = x
-        if stop - start < channels:
-            in_each_group = np.arange(x.shape[1]).reshape(-1, channels)[:, start:stop]
+        if stop - start != channels:
+            in_each_group = np.arange(fixed(x.shape[1])).reshape(-1, fixed(channels))[:, start:stop]
             image = x.gather(in_each_group.reshape(-1), 1)
         taps = centred(node, kernel.part(1, start, stop), kernel_zero, 0)
         return conv(node, centred(node, image, x_zero, 1), taps, **attributes)
 
-    return _integer_sum(node, channels, _EXACT_TERMS // math.prod(kernel.shape[2:]), part)
+    return _integer_sum(node, channels, _EXACT_TERMS // fixed(product(kernel.shape[2:])), part)
 
 
 @converts("QLinearMatMul")
@@ -272,8 +292,9 @@ def gather_block_quantized(
 ) -> Tensor:
     _require_bits(bits)
     if data.dtype == np.uint8:
-        rows = math.prod(data.shape[:-1])
-        data = _unpacked(node, data, bits, rows, [*data.shape[:-1], data.shape[-1] * 8 // bits])
-        zero_points = _zero_points(node, zero_points, data, bits, list(scales.shape), rows)
+        *outer, width = map(fixed, data.shape)
+        rows, blocks = math.prod(outer), list(map(fixed, scales.shape))
+        data = _unpacked(node, data, bits, rows, [*outer, width * 8 // bits])
+        zero_points = _zero_points(node, zero_points, data, bits, blocks, rows)
     table = dequantize(node, data, scales, zero_points, axis=quantize_axis, block_size=block_size)
     return table.gather(indices, gather_axis)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..._importing.dimensions import fixed
+from ..._importing.spans import Span
 from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Outputs, converts, require, require_choice
 
@@ -41,8 +43,8 @@ def _unroll(
     node: Node, x: Tensor, weight: Tensor, recurrence: Tensor, options: dict[str, Any]
 ) -> list[Tensor]:
     """An RNN, or an LSTM with peepholes, with its results in the order of WebNN's `lstm`."""
-    steps, batch, _ = x.shape
-    sides, _, size = recurrence.shape
+    steps, batch = fixed(x.shape[0]), x.shape[1]
+    sides, size = fixed(recurrence.shape[0]), recurrence.shape[2]
     projected = x.unsqueeze(1) @ weight.swap_axes(-2, -1)
     for bias in filter(None, (options["bias"], options["recurrent_bias"])):
         projected = projected + bias.unsqueeze(1)
@@ -56,7 +58,7 @@ def _unroll(
         is_backward = side or options["direction"] == "backward"
         history = {}
         for step in reversed(range(steps)) if is_backward else range(steps):
-            total = projected.select({0: range(step, step + 1), 1: range(side, side + 1)})
+            total = projected.select({0: Span(step, step + 1), 1: Span(side, side + 1)})
             total = total.reshape(total.shape[1:]) + states[0] @ feedback
             if peepholes:
                 states = _lstm_step(
@@ -96,8 +98,8 @@ def recurrent(
     require_choice("direction", direction, *_DIRECTIONS)
     functions = _activations(node, activations)
     x = swap_batch(x)
-    steps, size = x.shape[0], recurrence.shape[2]
-    is_full = not lengths or set(lengths.integers("sequence_lens")) == {steps}
+    steps, size = x.shape[0], hidden_size or fixed(recurrence.shape[2])
+    is_full = not lengths or not any(each - steps for each in lengths.sizes("sequence_lens"))
     require(is_full, "WebNN's sequences all have the full length")
     halves = biases.split(1, [weight.shape[1]] * 2) if biases else (None, None)
     options: dict[str, Any] = {
@@ -118,7 +120,7 @@ def recurrent(
     else:
         method = node.op_type.lower()
         operands = node.emitter.call(method, x, weight, recurrence, steps, size, **options)
-        results = [node.emitter.wrap(operand) for operand in operands]
+        results = [node.emitter.wrap(operand, arguments=[x]) for operand in operands]
     sequence = results[-1] if node.wants(0) else None
     if sequence and layout:
         sequence = sequence.transpose(2, 0, 1, 3)

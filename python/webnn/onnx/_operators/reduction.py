@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
+from ..._importing.dimensions import fixed, product
 from ..._importing.tensor import Tensor, concat
 from ..._names import snake_case
 from .._registry import Node, converts, integers
@@ -32,7 +32,7 @@ def reduce(
     axes = integers(axes_input or axes, "axes") or range(0 if noop_with_empty_axes else x.rank)
     kind = snake_case(node.op_type).removeprefix("reduce_").replace("prod", "product")
     if kind == "mean" and not x.is_float:
-        return x.reduce("sum", axes, bool(keepdims)) / math.prod(x.shape[axis] for axis in axes)
+        return x.reduce("sum", axes, bool(keepdims)) / product(x.shape[axis] for axis in axes)
     result = x.reduce(kind, axes, bool(keepdims))
     if kind == "sum":
         node.memo.summands[result] = x, axes, bool(keepdims)
@@ -57,7 +57,7 @@ def arg_extreme(
     index = searched.apply(
         snake_case(node.op_type), axis, keep_dimensions=bool(keepdims), output_data_type="int64"
     )
-    return x.shape[axis] - 1 - index if select_last_index else index
+    return index.like(x.shape[axis] - 1) - index if select_last_index else index
 
 
 @converts("CumSum", known=["axis"])
@@ -73,7 +73,7 @@ def cumulative_product(
     node: Node, x: Tensor, axis: Tensor, *, exclusive: int = 0, reverse: int = 0
 ) -> Tensor:
     along = x.axis(axis.item("axis"))
-    size = x.shape[along]
+    size = fixed(x.shape[along])
 
     def shifted(values: Tensor, distance: int) -> Tensor:
         ones = node.filled(values.part(along, 0, distance).shape, 1, x.dtype)

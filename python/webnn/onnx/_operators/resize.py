@@ -4,88 +4,145 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
-from ..._arrays import Array
 from ..._importing.data_types import UnsupportedError
+from ..._importing.dimensions import (
+    Dim,
+    OpenDimensionError,
+    Size,
+    fixed,
+    greatest,
+    is_fixed,
+    lesser,
+)
 from ..._importing.tensor import Tensor, depends_on_data
-from .._registry import Node, converts, integers, require, require_choice, varies
+from .._registry import Node, converts, require, require_choice, varies
+
+# An open length is scaled by the simplest fraction that rounds to the scale.
+_LARGEST_DENOMINATOR = 1000
+# At a whole scale, these treat every pixel alike.
+_PERIODIC = ("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "asymmetric")
 
 
 @dataclass
 class _Axis:
+    node: Node
     index: int
-    length: int
-    new_length: int
-    scale: float
+    length: Size
+    new_length: Size
+    # None where it is new_length / length, and that is open.
+    scale: float | None
     region: Sequence[float]
 
-    def sources(self, transformation: str) -> Array:
+    @property
+    def is_open(self) -> bool:
+        return not is_fixed([self.length, self.new_length])
+
+    def real(self, value: Size | float) -> Tensor:
+        """Coordinates are folded in float64, or else computed by the graph."""
+        return self.node.constant(value, "float32" if self.is_open else "float64")
+
+    def sources(self, transformation: str) -> Tensor:
         """Where in the input each element of the result lies."""
-        places = np.arange(self.new_length, dtype=np.float64)
-        centred = (places + 0.5) / self.scale - 0.5
-        exact_length, last = self.scale * self.length, self.length - 1
-        fractions = places / (self.new_length - 1) if self.new_length > 1 else None
+        length, new_length = self.real(self.length), self.real(self.new_length)
+        scale = new_length / length if self.scale is None else self.real(self.scale)
+        places = self.node.positions(self.new_length).cast(length.dtype)
+        centred = (places + 0.5) / scale - 0.5
+        is_lone = self.node.constant(lesser(self.new_length, 2), "bool")
+        gaps = self.real(greatest(self.new_length - 1, 1))
         match transformation:
             case "half_pixel":
                 return centred
             case "half_pixel_symmetric":
-                return centred + self.length / 2 * (1 - self.new_length / exact_length)
+                return centred + length / 2 * (1 - new_length / (scale * length))
             case "pytorch_half_pixel":
-                return places if fractions is None else centred
+                return is_lone.choose(places, centred)
             case "tf_half_pixel_for_nn":
                 return centred + 0.5
             case "asymmetric":
-                return places / self.scale
+                return places / scale
             case "align_corners":
-                return places if fractions is None else fractions * last
+                return places * (length - 1) / gaps
             case "tf_crop_and_resize":
                 start, end = self.region
-                shares = places + 0.5 if fractions is None else fractions
-                return (start + shares * (end - start)) * last
+                return (is_lone.choose(0.5, places / gaps) * (end - start) + start) * (length - 1)
         raise UnsupportedError(f"the coordinate transformation {transformation} is not supported")
 
-    @property
-    def webnn_sources(self) -> Array:
-        return (np.arange(self.new_length) + 0.5) * self.length / self.new_length - 0.5
+    def moves(self, transformation: str) -> bool:
+        # A transformation that shifts by half a pixel must not move the batch or the channels.
+        if self.scale == 1 and tuple(self.region) == (0, 1):
+            return False
+        return self.is_open or not np.array_equal(
+            self.sources(transformation).array(), np.arange(fixed(self.length))
+        )
+
+    def repeats(self, transformation: str, rounding: str) -> bool:
+        """Whether the nearest elements are each of the input's, equally often."""
+        if self.is_open:
+            if not self.scale or self.scale % 1 or transformation not in _PERIODIC:
+                return False
+            sample = replace(self, length=3, new_length=3 * int(self.scale))
+            return sample.repeats(transformation, rounding)
+        picks = _nearest(self, self.sources(transformation), rounding).array()
+        length = fixed(self.length)
+        return np.array_equal(picks, np.arange(length).repeat(len(picks) // length))
+
+    def is_webnn_linear(self, transformation: str) -> bool:
+        if self.is_open:
+            is_whole = self.scale is not None and self.scale % 1 == 0
+            if transformation == "pytorch_half_pixel":
+                return is_whole or lesser(self.new_length, 2) == 0
+            return transformation.startswith("half_pixel") and (is_whole or self.scale is None)
+        length, new_length = fixed(self.length), fixed(self.new_length)
+        webnn_sources = (np.arange(new_length) + 0.5) * length / new_length - 0.5
+        return np.allclose(self.sources(transformation).array(), webnn_sources, 0, 1e-9)
+
+    def indices(self, places: Tensor) -> Tensor:
+        return places.clamp(0, self.length - 1).cast("int32")
 
 
-def _nearest(sources: Array, rounding: str, length: int) -> Array:
+def _nearest(axis: _Axis, sources: Tensor, rounding: str) -> Tensor:
     # A scale such as 0.1 is only as exact as float32, and its error must not decide a tie.
-    sources = sources.astype(np.float32)
-    rounded = {
-        "round_prefer_floor": np.ceil(sources - 0.5),
-        "round_prefer_ceil": np.floor(sources + 0.5),
-        "floor": np.floor(sources),
-        "ceil": np.ceil(sources),
+    sources = sources.cast("float32").cast(sources.dtype)
+    shift, method = {
+        "round_prefer_floor": (-0.5, "ceil"),
+        "round_prefer_ceil": (0.5, "floor"),
+        "floor": (0, "floor"),
+        "ceil": (0, "ceil"),
     }[rounding]
-    return np.asarray(rounded.clip(0, length - 1), np.int32)
+    return axis.indices((sources + shift).apply(method))
 
 
-def _kernel(distances: Array, cubic: float | None) -> Array:
+def _kernel(distances: Tensor, cubic: float | None) -> Tensor:
     if cubic is None:
-        return np.asarray(np.maximum(1 - distances, 0))
-    near = ((cubic + 2) * distances - (cubic + 3)) * distances**2 + 1
-    far = cubic * (((distances - 5) * distances + 8) * distances - 4)
-    return np.where(distances <= 1, near, np.where(distances < 2, far, 0))
+        return (1 - distances).clamp(0, None)
+    near = (distances * (cubic + 2) - (cubic + 3)) * (distances * distances) + 1
+    far = (((distances - 5) * distances + 8) * distances - 4) * cubic
+    return (distances <= 1).choose(near, (distances < 2).choose(far, 0))
 
 
 def _interpolate(
-    x: Tensor, axis: _Axis, sources: Array, cubic: float | None, antialias: int, exclude: int
+    x: Tensor, axis: _Axis, sources: Tensor, cubic: float | None, antialias: int, exclude: int
 ) -> Tensor:
-    stretch = min(axis.scale, 1) if antialias else 1
+    stretch = 1.0
+    if antialias:
+        stretch = min(axis.scale or fixed(axis.new_length) / fixed(axis.length), 1)
     reach = math.ceil((1 if cubic is None else 2) / stretch)
-    taps = np.floor(sources) + np.arange(1 - reach, reach + 1)[:, None]
-    weights = _kernel(np.abs(taps - sources) * stretch, cubic)
+    offsets = sources.like(np.arange(1 - reach, reach + 1)[:, None])
+    taps = sources.apply("floor") + offsets
+    weights = _kernel(abs(taps - sources) * stretch, cubic)
     if exclude:
-        weights = weights * ((taps >= 0) & (taps < axis.length))
-    totals = weights.sum(axis=0)
+        weights = taps.clamp(0, axis.length - 1).equals(taps).choose(weights, 0)
+    totals = weights.reduce("sum", [0])
+    weights = weights / totals.equals(0).choose(1, totals)
     first, *others = (
-        x.gather(tap.clip(0, axis.length - 1), axis.index)
-        * x.like(weight).along(axis.index, x.rank)
-        for tap, weight in zip(taps, weights / np.where(totals == 0, 1, totals), strict=True)
+        x.gather(axis.indices(taps.part(0, row, row + 1).squeeze(0)), axis.index)
+        * weights.part(0, row, row + 1).along(axis.index, x.rank).cast(x.dtype)
+        for row in range(2 * reach)
     )
     return sum(others, first)
 
@@ -96,19 +153,38 @@ def _resample(x: Tensor, axes: Sequence[_Axis], mode: str) -> Tensor:
     return x.apply("resample2d", mode=mode, sizes=sizes)
 
 
+def _scaled(length: Size, scale: float) -> Size:
+    """The product is taken in float32, in which the scales were chosen."""
+    if not isinstance(length, Dim):
+        return math.floor(np.float32(scale) * np.float32(length))
+    fraction = Fraction(scale).limit_denominator(_LARGEST_DENOMINATOR)
+    # A scale that is further below its fraction gives one element less at some lengths.
+    if np.float32(fraction) != scale or scale < fraction * (1 - Fraction(1, 2**25)):
+        raise OpenDimensionError(length.sources, f"the scale {scale:.7g} needs a fixed size")
+    return length * fraction.numerator // fraction.denominator
+
+
 def _scales_and_lengths(
-    lengths: Array, scales: Tensor | None, sizes: Tensor | None, policy: str
-) -> tuple[Array, Array]:
-    if scales and scales.size:
-        factors = scales.array("scales")
-        # The product is taken in float32, in which the scales were chosen.
-        return factors.astype(np.float64), np.floor(factors * lengths.astype(np.float32))
-    wanted = np.array(integers(sizes, "sizes"))
-    factors = wanted / lengths
+    lengths: Sequence[Size], scales: Tensor | None, sizes: Tensor | None, policy: str
+) -> list[tuple[float | None, Size]]:
+    if scales and not scales.is_empty:
+        pairs = zip(lengths, scales.array("scales").tolist(), strict=True)
+        return [(scale, _scaled(length, scale)) for length, scale in pairs]
+    if not sizes:
+        raise TypeError("scales and sizes are both missing")
+    changes = list(zip(lengths, sizes.sizes("sizes"), strict=True))
     if policy == "stretch":
-        return factors, wanted
-    factors = np.full_like(factors, factors.min() if policy == "not_larger" else factors.max())
-    return factors, np.floor(factors * lengths + 0.5)
+        return [(_ratio(new, old), new) for old, new in changes]
+    factors = [fixed(new) / fixed(old) for old, new in changes]
+    scale = min(factors) if policy == "not_larger" else max(factors)
+    return [(scale, math.floor(scale * fixed(length) + 0.5)) for length in lengths]
+
+
+def _ratio(new: Size, old: Size) -> float | None:
+    if is_fixed([new, old]):
+        return fixed(new) / fixed(old)
+    whole = 1 if new == old else new // old
+    return whole if isinstance(whole, int) and whole * old == new else None
 
 
 @converts("Resize", known=["scales", "sizes"])
@@ -135,56 +211,54 @@ def resize(
         require(not varies(roi), depends_on_data("scales"))
         scales, transformation = roi, "asymmetric"
     indices = [x.axis(axis) for axis in axes or range(x.rank)]
-    lengths = np.array([x.shape[index] for index in indices])
-    factors, new_lengths = _scales_and_lengths(lengths, scales, sizes, keep_aspect_ratio_policy)
-    require(new_lengths.all(), "WebNN has no empty tensors")
+    lengths = [x.shape[index] for index in indices]
+    targets = _scales_and_lengths(lengths, scales, sizes, keep_aspect_ratio_policy)
     crops = transformation == "tf_crop_and_resize"
     regions = roi.array("roi").reshape(2, -1).T.tolist() if crops and roi else [(0, 1)] * x.rank
-    changes = []
-    for i, index in enumerate(indices):
-        axis = _Axis(index, int(lengths[i]), int(new_lengths[i]), factors[i], regions[i])
-        sources = axis.sources(transformation)
-        # A transformation that shifts by half a pixel must not move the batch or the channels.
-        is_kept = axis.scale == 1 and tuple(axis.region) == (0, 1)
-        if not is_kept and not np.array_equal(sources, np.arange(axis.length)):
-            changes.append((axis, sources))
-    changed = [axis for axis, _ in changes]
+    resized = [
+        _Axis(node, index, length, new_length, scale, region)
+        for index, length, (scale, new_length), region in zip(
+            indices, lengths, targets, regions, strict=False
+        )
+    ]
+    new_lengths = {axis.index: axis.new_length for axis in resized}
+    if 0 in new_lengths.values():
+        return x.expand([new_lengths.get(index, size) for index, size in enumerate(x.shape)])
+    changed = [axis for axis in resized if axis.moves(transformation)]
     is_planar = changed and x.rank == 4 and x.is_float and all(axis.index >= 2 for axis in changed)
+
+    def rounding(axis: _Axis) -> str:
+        return nearest_mode if node.opset >= 11 else "floor" if (axis.scale or 1) >= 1 else "ceil"
 
     y = x
     if mode == "nearest":
-        picks = []
-        for axis, sources in changes:
-            old_rounding = "floor" if axis.scale >= 1 else "ceil"
-            rounding = old_rounding if node.opset < 11 else nearest_mode
-            picks.append((axis, _nearest(sources, rounding, axis.length)))
-        if is_planar and all(_is_repetition(pick, axis.length) for axis, pick in picks):
+        if is_planar and all(axis.repeats(transformation, rounding(axis)) for axis in changed):
             y = _resample(x, changed, "nearest-neighbor")
         else:
-            for axis, pick in picks:
-                y = y.gather(pick, axis.index)
+            for axis in changed:
+                y = y.gather(
+                    _nearest(axis, axis.sources(transformation), rounding(axis)), axis.index
+                )
     elif (
         mode == "linear"
         and is_planar
         and not antialias
-        and all(np.allclose(each, axis.webnn_sources, 0, 1e-9) for axis, each in changes)
+        and all(axis.is_webnn_linear(transformation) for axis in changed)
     ):
         y = _resample(x, changed, "linear")
     else:
         require(x.is_float, "the interpolation of integers is not supported")
         cubic = {"linear": None, "cubic": cubic_coeff_a}[mode]
         y = x.widened()
-        for axis, sources in changes:
+        for axis in changed:
+            sources = axis.sources(transformation)
             y = _interpolate(y, axis, sources, cubic, antialias, exclude_outside)
         y = y.cast(x.dtype)
-    for axis, sources in changes if crops else ():
-        is_outside = node.constant((sources < 0) | (sources > axis.length - 1))
+    for axis in changed if crops else ():
+        sources = axis.sources(transformation)
+        is_outside = sources.clamp(0, axis.length - 1).binary("not_equal", sources)
         y = is_outside.along(axis.index, x.rank).choose(extrapolation_value, y)
     return y
-
-
-def _is_repetition(picks: Array, length: int) -> bool:
-    return np.array_equal(picks, np.arange(length).repeat(len(picks) // length))
 
 
 @converts("Upsample", known=["scales_input"])

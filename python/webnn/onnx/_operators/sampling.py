@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import itertools
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._arrays import Array
+from ..._importing.dimensions import Dim, Size, greatest, is_fixed, product
 from ..._importing.tensor import Tensor
 from .._registry import Node, converts, require, require_choice
 
 
-def _reflected(position: Tensor, low: float, high: float) -> Tensor:
-    if low == high:
+def _reflected(position: Tensor, low: float, width: Size) -> Tensor:
+    if width == 0:
         return position * 0
-    periods = (position - low) / (2 * (high - low))
-    return abs(periods - periods.apply("round_even")) * (2 * (high - low)) + low
+    # A width of 0 in some calls gives 0 too.
+    periods = (position - low) / (2 * greatest(width, 1))
+    return abs(periods - periods.apply("round_even")) * (2 * width) + low
 
 
 class _Tap(NamedTuple):
@@ -25,21 +25,21 @@ class _Tap(NamedTuple):
     weight: Tensor
     is_inside: Tensor
 
-    def within(self, outer: _Tap, stride: int) -> _Tap:
+    def within(self, outer: _Tap, stride: Size) -> _Tap:
         """Joined with a tap along an outer axis, whose elements lie `stride` apart."""
         place = self.place + outer.place * stride
         return _Tap(place, self.weight * outer.weight, self.is_inside & outer.is_inside)
 
 
 def _taps(
-    coordinate: Tensor, length: int, is_nearest: bool, padding: str, align_corners: int
+    coordinate: Tensor, length: Size, is_nearest: bool, padding: str, align_corners: int
 ) -> list[_Tap]:
     """What a coordinate from -1 to 1 reads along an axis."""
-    low, high = (0.0, length - 1.0) if align_corners else (-0.5, length - 0.5)
-    position = (coordinate + 1) * ((high - low) / 2) + low
+    low, width = (0.0, length - 1) if align_corners else (-0.5, length)
+    position = (coordinate + 1) * (coordinate.like(width) / 2) + low
     if padding == "reflection":
         # A tie is settled before the reflection, which could turn it.
-        position = _reflected(position.apply("round_even") if is_nearest else position, low, high)
+        position = _reflected(position.apply("round_even") if is_nearest else position, low, width)
     if padding != "zeros":
         position = position.clamp(0, length - 1)
     if is_nearest:
@@ -80,7 +80,7 @@ def grid_sample(
     for corner in itertools.product(*axes):
         tap = corner[-1]
         for axis, outer in enumerate(corner[:-1]):
-            tap = tap.within(outer, math.prod(lengths[axis + 1 :]))
+            tap = tap.within(outer, product(lengths[axis + 1 :]))
         places = tap.place.expand([batch, channels, tap.place.shape[2]])
         # Not a weight of zero, which an infinite pixel on the edge would turn into NaN.
         values = flat.apply("gather_elements", places, axis=2)
@@ -88,19 +88,22 @@ def grid_sample(
     return sum(terms[1:], terms[0]).cast(x.dtype).reshape([batch, channels, *grid.shape[1:-1]])
 
 
-def _centres(length: int, align_corners: int) -> Array:
+def _centres(node: Node, length: Size, align_corners: int) -> Tensor:
     """Those of an axis's pixels, from -1 to 1."""
-    if not align_corners:
-        return (2 * np.arange(length) + 1) / length - 1
-    # A lone pixel is at both ends. ONNX Runtime takes the far one.
-    return np.linspace(1, -1, length)[::-1]
+    if not isinstance(length, Dim):
+        if not align_corners:
+            return node.constant((2 * np.arange(length) + 1) / length - 1, "float32")
+        # A lone pixel is at both ends. ONNX Runtime takes the far one.
+        return node.constant(np.linspace(1, -1, length)[::-1], "float32")
+    from_end = (node.constant(length - 1, "int32") - node.positions(length)).cast("float32") * 2
+    return 1 - (from_end / greatest(length - 1, 1) if align_corners else (from_end + 1) / length)
 
 
 @converts("AffineGrid", known=["size"])
 def affine_grid(node: Node, theta: Tensor, size: Tensor, *, align_corners: int = 0) -> Tensor:
-    batch, _, *lengths = size.integers("size")
+    batch, _, *lengths = size.sizes("size")
     rank = len(lengths)
-    if theta.shape != (batch, rank, rank + 1):
+    if theta.shape != (batch, rank, rank + 1) and is_fixed([batch, *theta.shape]):
         raise TypeError(f"theta must be {[batch, rank, rank + 1]}; found {list(theta.shape)}")
     # Its columns multiply the last axis first, and end with the offset.
     *columns, grid = (
@@ -108,5 +111,5 @@ def affine_grid(node: Node, theta: Tensor, size: Tensor, *, align_corners: int =
         for column in theta.widened().split(2, [1] * (rank + 1))
     )
     for axis, (column, length) in enumerate(zip(reversed(columns), lengths, strict=True), 1):
-        grid = grid + column * grid.like(_centres(length, align_corners)).along(axis, grid.rank)
+        grid = grid + column * _centres(node, length, align_corners).along(axis, grid.rank)
     return grid.cast(theta.dtype)

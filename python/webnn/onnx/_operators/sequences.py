@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..._importing.dimensions import fixed
 from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Value, converts
-from .layout import chunk_sizes
 
 
 @converts("SequenceConstruct", "SequenceEmpty")
@@ -42,8 +42,9 @@ def split_to_sequence(
     node: Node, x: Tensor, split: Tensor | None = None, *, axis: int = 0, keepdims: int = 1
 ) -> Value:
     if split and split.rank:
-        return x.split(axis, split.integers("split"))
-    parts = x.split(axis, chunk_sizes(x.shape[axis], split.item("split") if split else 1))
+        return x.split(axis, split.sizes("split"))
+    total, chunk = fixed(x.shape[axis]), split.item("split") if split else 1
+    parts = x.split(axis, [min(chunk, total - start) for start in range(0, total, chunk)])
     return parts if split or keepdims else [part.squeeze(axis) for part in parts]
 
 
