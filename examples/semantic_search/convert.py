@@ -9,18 +9,14 @@ from huggingface_hub import hf_hub_download
 import webnn
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-MOST_TOKENS = 128
 
 
 def convert(folder: Path) -> None:
     builder = webnn.MLGraphBuilder(webnn.create_context())
-    dims = {"batch_size": 1, "sequence_length": MOST_TOKENS}
-    outputs = webnn.onnx.load(builder, hf_hub_download(MODEL, "onnx/model.onnx"), dims)
+    outputs = webnn.onnx.load(builder, hf_hub_download(MODEL, "onnx/model.onnx"), {"batch_size": 1})
 
-    # The mean over the tokens that are not padding, brought to length 1.
-    weights = builder.input("pooling_mask", [1, MOST_TOKENS, 1], "float32")
-    total = builder.reduce_sum(outputs["last_hidden_state"] * weights, axes=[0, 1])
-    mean = total / builder.reduce_sum(weights)
+    # The mean over the tokens, however many they are, brought to length 1.
+    mean = builder.reduce_mean(outputs["last_hidden_state"], axes=[0, 1])
     graph = builder.build_sync({"embedding": mean / builder.reduce_l2(mean)})
 
     folder.mkdir(parents=True, exist_ok=True)

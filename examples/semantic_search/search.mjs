@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { ml, MLGraphBuilder, load } from 'webnn-openvino';
 
+const MOST_TOKENS = 512;
+
 const [folder, query, format] = process.argv.slice(2);
 if (query === undefined) {
   console.error('usage: node search.mjs FOLDER QUERY [--json]');
@@ -18,18 +20,16 @@ const tokenizer = new Tokenizer(
 const context = await ml.createContext();
 const builder = new MLGraphBuilder(context);
 const graph = await builder.build(await load(builder, join(folder, 'minilm.webnn')));
-const length = graph.inputs.input_ids.shape[1];
 
 async function embed(text) {
   const { ids } = tokenizer.encode(text);
   // A long text is cut before its closing token.
-  if (ids.length > length) ids.splice(length - 1, ids.length - length);
-  const padded = (values) => BigInt64Array.from({ length }, (_, i) => BigInt(values[i] ?? 0));
+  if (ids.length > MOST_TOKENS) ids.splice(MOST_TOKENS - 1, ids.length - MOST_TOKENS);
+  // The arrays' length gives the open dimension its size.
   const { outputs } = await context.compute(graph, {
-    input_ids: padded(ids),
-    token_type_ids: padded([]),
-    attention_mask: padded(ids.map(() => 1)),
-    pooling_mask: new Float32Array(length).fill(1, 0, ids.length),
+    input_ids: BigInt64Array.from(ids, BigInt),
+    token_type_ids: new BigInt64Array(ids.length),
+    attention_mask: new BigInt64Array(ids.length).fill(1n),
   });
   return Array.from(outputs.embedding);
 }

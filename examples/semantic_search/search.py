@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Padding, Tokenizer, Truncation
+from tokenizers import Tokenizer, Truncation
 
 import webnn
+
+MOST_TOKENS = 512
 
 
 class Embedder:
@@ -16,8 +18,7 @@ class Embedder:
         builder = webnn.MLGraphBuilder(webnn.create_context())
         self.graph = builder.build_sync(webnn.load(builder, folder / "minilm.webnn"))
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
-        length = self.graph.inputs["input_ids"].shape[1]
-        tokenizer.truncation, tokenizer.padding = Truncation(length), Padding(length=length)
+        tokenizer.truncation, tokenizer.padding = Truncation(MOST_TOKENS), None
         self.tokenizer = tokenizer.compile()
 
     def embed(self, text: str) -> NDArray[np.float32]:
@@ -26,7 +27,6 @@ class Embedder:
             "input_ids": [tokens.ids],
             "token_type_ids": [tokens.type_ids],
             "attention_mask": [tokens.attention_mask],
-            "pooling_mask": np.reshape(tokens.attention_mask, (1, -1, 1)),
         }
         return self.graph.context.compute_sync(self.graph, inputs)["embedding"]
 

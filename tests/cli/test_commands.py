@@ -31,7 +31,30 @@ def test_onnx_by_content(cli):
     assert cli.json("inspect", "model.json", "--dim", "batch=5")["format"] == "onnx"
     assert cli.json("convert", "model.json", "--dim", "batch=2")["file"] == "model.webnn"
     assert cli.json("run", "model.webnn", "x.npy")["outputs"]["y"]["values"] == [[1, 2, 3]] * 2
-    assert "as in --dim batch=1" in cli.error("inspect", "model.json")
+
+
+def test_onnx_dimensions_stay_open_or_are_renamed(cli):
+    write_onnx("model.onnx")
+    assert cli.json("convert", "model.onnx")["inputs"]["x"]["shape"] == ["batch", 3]
+    assert cli.json("inspect", "model.webnn")["outputs"]["y"]["shape"] == ["batch", 3]
+    assert cli.json("inspect", "model.onnx", "--dim", "x[0]=n")["inputs"]["x"]["shape"] == ["n", 3]
+
+
+def test_refusals_of_onnx_name_the_options_that_help(cli):
+    model = onnx.parser.parse_model("""
+        <ir_version: 9, opset_import: ["": 18]>
+        g (float[n, 3] x, bool[1] flag) => (y) {
+            y = If<
+                then_branch = yes () => (a) { a = Squeeze(x) },
+                else_branch = no () => (b) { b = Neg(x) }
+            >(flag)
+        }
+    """)
+    onnx.save(model, "model.onnx")
+    assert "as in --constant flag=VALUE" in cli.error("convert", "model.onnx")
+    assert "as in --dim n=1" in cli.error("convert", "model.onnx", "--constant", "flag=[true]")
+    assert list(cli.json("convert", "model.onnx", "--constant", "flag=false")["inputs"]) == ["x"]
+    assert "--constant takes NAME=VALUE" in cli.error("convert", "model.onnx", "--constant", "flag")
 
 
 def test_an_input_without_a_shape(cli):

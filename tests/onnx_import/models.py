@@ -82,6 +82,19 @@ def refusals(model, dims=None):
     return [line.strip() for line in str(caught.value).splitlines()[1:]]
 
 
+def with_open_inputs(model, feeds):
+    """A copy in which the fed inputs' dimensions are open, with one name for each size."""
+    opened = onnx.ModelProto()
+    opened.CopyFrom(model)
+    for port in opened.graph.input:
+        if port.name in feeds and port.type.HasField("tensor_type"):
+            for dim, size in zip(
+                port.type.tensor_type.shape.dim, np.shape(feeds[port.name]), strict=False
+            ):
+                dim.dim_param = f"n{size}"
+    return opened
+
+
 def run(model, feeds, dims=None):
     with webnn.create_context() as context:
         builder = webnn.MLGraphBuilder(context)
@@ -102,8 +115,11 @@ def run_reference(model, feeds):
 
 
 def assert_matches_reference(model, feeds, dims=None, tolerance=1e-5):
+    assert_close(run(model, feeds, dims), run_reference(model, feeds), tolerance)
+
+
+def assert_close(found, expected, tolerance=1e-5):
     """Integers are equal. Floats are within `tolerance`, relative to the greatest of them."""
-    found, expected = run(model, feeds, dims), run_reference(model, feeds)
     assert list(found) == list(expected)
     for name, wanted in expected.items():
         wanted = wanted.astype(np.uint8) if wanted.dtype == bool else wanted

@@ -8,6 +8,7 @@ from onnx import numpy_helper
 from onnx.backend.test.loader import load_model_tests
 
 import webnn
+from tests.onnx_import.models import with_open_inputs
 
 # The inputs that decide a shape or a structure, by operator.
 SHAPE_INPUTS = {
@@ -63,7 +64,7 @@ def shape_input_names(case, cases):
     return names
 
 
-def check_case(context, case, cases):
+def check_case(context, case, cases, is_open):
     """Raises NotSupportedError for a refusal, and anything else for a fault."""
     for inputs, expected in case.data_sets:
         model = onnx.ModelProto()
@@ -77,6 +78,8 @@ def check_case(context, case, cases):
             if port.type.HasField("tensor_type"):
                 for axis, dim in enumerate(port.type.tensor_type.shape.dim):
                     dim.dim_value = np.shape(feeds[port.name])[axis]
+        if is_open:
+            model = with_open_inputs(model, feeds)
         builder = webnn.MLGraphBuilder(context)
         graph = builder.build_sync(webnn.onnx.load(builder, model))
         results = context.compute_sync(graph, {name: feeds[name] for name in graph.inputs})

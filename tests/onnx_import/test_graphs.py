@@ -89,7 +89,7 @@ def test_if_on_a_shape(batch):
 
 
 def test_if_on_data_is_refused():
-    with pytest.raises(webnn.NotSupportedError, match="condition must be known at import"):
+    with pytest.raises(webnn.NotSupportedError, match="give 'flag' a value, as in constants="):
         recorded(parse(BRANCHES.format("flag"), limit=np.int64(5)), {"batch": 1})
 
 

@@ -70,11 +70,49 @@ OPEN = "open (float[batch, ?] a, float[batch, width] b, float[] c) => (y) { y = 
 DIMS = {"batch": 2, "a[1]": 1, "width": np.int64(3), "c": [3]}
 
 
-def test_open_dimensions_are_named_together(builder):
-    with pytest.raises(TypeError) as caught:
+def test_an_input_without_a_shape_needs_one(builder):
+    with pytest.raises(TypeError, match=r"""no shape for 'c'.*dims={"c": \[1, 2\]}"""):
         webnn.onnx.load(builder, parse(OPEN), {"batch": 2})
-    assert "leaves 'a[1]', 'width', 'c' open" in str(caught.value)
-    assert 'dims={"batch": 2, "a[1]": 1, "width": 1, "c": [1, 2]}' in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("dims", "shapes"),
+    [
+        ({"c": ["width"]}, [("batch", "a[1]"), ("batch", "width"), ("width",)]),
+        ({"c": [1], "batch": "n", "a[1]": "width"}, [("n", "width"), ("n", "width"), (1,)]),
+        ({"c": [3], "batch": 2, "b[0]": "rows"}, [(2, "a[1]"), ("rows", "width"), (3,)]),
+    ],
+)
+def test_dimensions_stay_open_under_their_names_or_new_ones(builder, dims, shapes):
+    graph = builder.build_sync(webnn.onnx.load(builder, parse(OPEN), dims))
+    assert [port.shape for port in graph.inputs.values()] == shapes
+
+
+SCALED = "g (float[n] x, int64[2] k, bool[1] b) => (y) { f = Cast<to = 1>(k) y = Where(b, f, x) }"
+
+
+def test_constants_take_the_place_of_inputs(builder):
+    outputs = webnn.onnx.load(builder, parse(SCALED), constants={"k": [3, 4], "b": True})
+    graph = builder.build_sync(outputs)
+    assert list(graph.inputs) == ["x"]
+    assert builder.context.compute_sync(graph, {"x": X[0, :2]})["y"].tolist() == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("constants", "message"),
+    [
+        ({"kk": 1}, "constants names 'kk', but the inputs are 'x', 'k', 'b'"),
+        ({"k": [1.5, 2]}, "must hold int64 values"),
+        ({"k": [[1], [2, 3]]}, "must hold int64 values"),
+        ({"b": 2}, "must hold bool values"),
+        ({"x": "1"}, "must hold float32 values"),
+        ({"k": [1, 2, 3]}, r"must have the shape \[2\]; found \[3\]"),
+        (["k"], "must map inputs to values"),
+    ],
+)
+def test_bad_constants(builder, constants, message):
+    with pytest.raises(TypeError, match=message):
+        webnn.onnx.load(builder, parse(SCALED), constants=constants)
 
 
 def test_dims_fix_each_kind_of_dimension(builder):
@@ -88,6 +126,7 @@ def test_dims_fix_each_kind_of_dimension(builder):
         ({"batch": -1}, "must be an integer"),
         ({"batch": 1.5}, "must be an integer"),
         ({"batch": True}, "must be an integer"),
+        ({"batch": ""}, "must be an integer, 0 or more, or a name"),
         ({"c": 3}, "must be a whole shape"),
         ({"c": [4]}, "Sum 'y' is invalid"),
     ],

@@ -2,19 +2,24 @@ import webnn
 from tests.onnx_import.node_cases import check_case, load_cases
 
 LEAST_PASSES = 1500
+LEAST_OPEN_PASSES = 1400
 
 
-def test_each_node_case_passes_or_is_refused(context):
+def test_each_node_case_passes_or_is_refused_at_fixed_and_at_open_sizes(context):
     cases = load_cases()
-    passes, faults = 0, []
+    passes, faults = {False: 0, True: 0}, []
     for name, case in cases.items():
-        try:
-            check_case(context, case, cases)
-            passes += 1
-        except webnn.NotSupportedError:
-            pass
-        except Exception as error:
-            faults.append(f"{name}: {error}")
-    print(f"{passes} of {len(cases)} pass")
+        for is_open in (False, True):
+            try:
+                check_case(context, case, cases, is_open)
+                passes[is_open] += 1
+            except webnn.NotSupportedError as refusal:
+                if is_open and "dims=" not in str(refusal):
+                    faults.append(f"{name}, open, names no dimension: {refusal}")
+                break
+            except Exception as error:
+                faults.append(f"{name}{', open' * is_open}: {error}")
+    print(f"of {len(cases)}, {passes[False]} pass, and {passes[True]} with open dimensions")
     assert not faults, "\n".join(faults)
-    assert passes >= LEAST_PASSES
+    assert passes[False] >= LEAST_PASSES
+    assert passes[True] >= LEAST_OPEN_PASSES

@@ -2,10 +2,18 @@
 
 import ml_dtypes
 import numpy as np
+import onnx
 import pytest
 from onnx import helper
 
-from tests.onnx_import.models import assert_matches_reference, floats, integers, single_node
+import webnn
+from tests.onnx_import.models import (
+    assert_matches_reference,
+    floats,
+    integers,
+    single_node,
+    with_open_inputs,
+)
 
 f32, i32, i64, u8, i8 = np.float32, np.int32, np.int64, np.uint8, np.int8
 IMAGE = floats(2, 4, 7, 6)
@@ -424,3 +432,18 @@ for window in (-1, 2):
 @pytest.mark.parametrize(("model", "feeds"), CASES)
 def test_operator(model, feeds):
     assert_matches_reference(model, feeds)
+
+
+def test_operators_take_open_dimensions_or_name_them():
+    refused = []
+    for each in CASES:
+        model, feeds = each.values
+        try:
+            assert_matches_reference(with_open_inputs(model, feeds), feeds)
+        except webnn.NotSupportedError as refusal:
+            assert "dims=" in str(refusal)
+            refused.append(each.id)
+        except Exception as error:
+            error.add_note(onnx.printer.to_text(model.graph.node[0]))
+            raise
+    assert refused == []

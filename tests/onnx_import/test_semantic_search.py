@@ -11,7 +11,7 @@ from tests.support.nodes import ROOT, node_output
 
 EXAMPLE = ROOT / "examples/semantic_search"
 # It is long enough to be cut.
-QUERY = "How do I make bread? " * 30
+QUERY = "How do I make bread? " * 100
 
 
 def python_output(*arguments):

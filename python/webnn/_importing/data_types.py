@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any, TypeAlias
 
@@ -19,15 +20,19 @@ class UnsupportedError(Exception):
     """WebNN cannot express a valid operator. The message says why."""
 
 
+# Nearly every call asks, and NumPy is slow to name a type.
+@functools.cache
 def has_webnn_type(dtype: DType) -> bool:
     return dtype.kind == "b" or dtype.name in _WEBNN_TYPES
 
 
+@functools.cache
 def is_computable(dtype: DType) -> bool:
     """4-bit data can only be reshaped and dequantized."""
     return has_webnn_type(dtype) and dtype.name not in PACKED
 
 
+@functools.cache
 def webnn_type(dtype: DType) -> str:
     if not has_webnn_type(dtype):
         raise UnsupportedError(f"WebNN has no {'string' if dtype.kind == 'O' else dtype} type")

@@ -192,6 +192,12 @@ class Dimensions:
         parts = [each.operand if isinstance(each, Dim) else self.vector([each]) for each in sizes]
         return parts[0] if len(parts) == 1 else self._builder.concat(parts, 0)
 
+    def elements(self, operand: MLOperand, count: int, sources: frozenset[str]) -> list[Size]:
+        """Raises the builder's TypeError if they cannot be computed before a run."""
+        flat = self._builder.reshape(self._builder.cast(operand, "int64"), [count])
+        bounds = (0, 1) if operand.data_type == "uint8" else (-(2**63), 2**63 - 1)
+        return [self._intern(each, bounds, sources) for each in self._builder.split(flat, count)]
+
     def combine(self, method: str, a: Size, b: Size) -> Size:
         if (method, a, b) not in self._results:
             self._results[method, a, b] = self._combine(method, a, b)
@@ -271,6 +277,11 @@ def choose(condition: Size, if_one: Size, if_zero: Size) -> Size:
 
 def is_always_less(a: Size, b: Size) -> bool:
     return lesser(a, b) == 1
+
+
+def is_at_most_one(size: Size) -> bool:
+    """Whether it is open, but only between 0 and 1."""
+    return isinstance(size, Dim) and is_always_less(size, 2)
 
 
 def ceil_quotient(a: Size, b: Size) -> Size:

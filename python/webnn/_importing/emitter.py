@@ -74,22 +74,28 @@ class Emitter:
         return Tensor(self, array.dtype, array.shape, read=lambda: array)
 
     def symbolic(self, elements: Array, dtype: DType) -> Tensor:
-        numerators, denominators = symbols.terms(elements)
-        if is_fixed(numerators) and is_fixed(denominators):
-            values = np.divide(numerators, denominators) if dtype.kind == "f" else numerators
-            return self.constant(np.reshape(values, elements.shape), dtype)
+        sizes = list(elements.flat)
+        if is_fixed(sizes):
+            return self.constant(np.reshape(sizes, elements.shape), dtype)
 
         def emit() -> MLOperand:
-            def vector(sizes: Sequence[Size]) -> MLOperand:
-                return self.builder.cast(self.dimensions.vector(sizes), webnn_type(dtype))
-
-            flat = vector(numerators)
-            if any(each != 1 for each in denominators):
-                flat = flat / vector(denominators)
+            flat = self.builder.cast(self.dimensions.vector(sizes), webnn_type(dtype))
             return self.builder.reshape(flat, elements.shape)
 
         tensor = Tensor(self, dtype, elements.shape, emit=emit)
-        tensor.symbols, tensor.follows = elements, sources_of(numerators + denominators)
+        tensor.symbols, tensor.follows = elements, sources_of(sizes)
+        return tensor
+
+    def resolved(self, tensor: Tensor) -> Tensor:
+        """As symbols, if it is a few whole numbers that the builder can work out from the sizes."""
+        if not tensor.follows or tensor.is_open or tensor.dtype.name not in symbols.TYPES:
+            return tensor
+        count = fixed(tensor.size)
+        if 0 < count <= symbols.MOST_SYMBOLS:
+            with contextlib.suppress(TypeError):
+                sizes = self.dimensions.elements(tensor.operand(), count, tensor.follows)
+                shaped = symbols.as_symbols(sizes).reshape(all_fixed(tensor.shape))
+                return self.symbolic(shaped, tensor.dtype)
         return tensor
 
     def empty(self, shape: Sequence[Size], dtype: DType) -> Tensor:
@@ -214,6 +220,8 @@ class Emitter:
             wide = {name: _each_tensor(value, Tensor.widened) for name, value in options.items()}
             result = self.apply(method, *_each_tensor(list(arguments), Tensor.widened), **wide)
             return result.cast(data.dtype)
+        if self.dimensions.any_open and any(each.follows and each.is_float for each in tensors):
+            arguments = tuple(_each_tensor(list(arguments), _narrowed))
         dtype = np.dtype(bool) if method in PREDICATES else data.dtype
         if not self.dimensions.any_open or (
             is_fixed(given) and not any(each.is_open for each in tensors)
@@ -225,19 +233,11 @@ class Emitter:
             if self.dimensions.any_open and any(each.symbols is not None for each in tensors):
                 with contextlib.suppress(symbols.NotSymbolicError):
                     elements = _each_tensor(list(arguments), _elements)
-                    return self._symbolic_result(method, dtype, data, elements, options)
+                    return self.symbolic(symbols.fold(method, elements, options), dtype)
         operand = self.call(method, *arguments, **options)
         is_bool = dtype.kind == "b" and operand.data_type == "uint8"
         kept_type = dtype if is_bool or method == "reshape" else None
-        return self.wrap(operand, kept_type, [*given, *options.values()])
-
-    def _symbolic_result(
-        self, method: str, dtype: DType, data: Tensor, elements: list[Any], options: dict[str, Any]
-    ) -> Tensor:
-        result = symbols.fold(method, data.is_float, elements, options)
-        if result.size > symbols.MOST_SYMBOLS:
-            raise symbols.NotSymbolicError
-        return self.symbolic(result, dtype)
+        return self.resolved(self.wrap(operand, kept_type, [*given, *options.values()]))
 
     def _apply_to_known(
         self,
@@ -293,6 +293,14 @@ class Emitter:
         if depth > _LONGEST_DEFERRAL:
             return self.wrap(emit(), dtype)
         return Tensor(self, dtype, shape, read=read, emit=emit, depth=depth)
+
+
+def _narrowed(tensor: Tensor) -> Tensor:
+    """Open sizes that are cast to float64 are held in float32, and so is what they meet."""
+    if tensor.dtype != np.float64 or not tensor.is_known:
+        return tensor
+    narrow = tensor.cast("float32")
+    return narrow if np.array_equal(narrow.array(), tensor.array()) else tensor
 
 
 def _elements(tensor: Tensor) -> Array:

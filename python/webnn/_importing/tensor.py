@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import reprlib
 from functools import partial
@@ -145,9 +144,7 @@ class Tensor:
 
     def sizes(self, role: str) -> list[Size]:
         """Like `integers`, but they may be open."""
-        if self.symbols is None:
-            return list(self.integers(role))
-        return list(symbols.cast(self.symbols, np.dtype("int64")).flat)
+        return list(self.integers(role) if self.symbols is None else self.symbols.flat)
 
     def item(self, role: str) -> Any:
         return self.array(role).item()
@@ -264,18 +261,20 @@ class Tensor:
                 return self.emitter.constant(self._converted(target))
         if self.is_empty and self.is_open:
             return self.emitter.empty(self.shape, target)
-        if self.symbols is not None:
-            with contextlib.suppress(symbols.NotSymbolicError):
-                return self.emitter.symbolic(symbols.cast(self.symbols, target), target)
         if target.kind == "b":
             return self.binary("not_equal", 0)
+        if self.symbols is not None and target.name in symbols.TYPES:
+            return self.emitter.symbolic(self.symbols, target)
+        if self.follows and target == np.float64 and not self.is_open:
+            # WebNN has no float64, and float32 holds the sizes of real tensors as well.
+            return self.cast("float32")
         if target.name in _arrays.PACKED:
             raise UnsupportedError(f"WebNN's cast does not make {target}")
         emit = self.emitter.later("cast", self, webnn_type(target))
         if not self.is_known:
             result = self.emitter.wrap(emit(), arguments=[self])
             result.counts_from = self.counts_from if target.name in ("int32", "int64") else None
-            return result
+            return self.emitter.resolved(result)
         read = partial(self._converted, target)
         return self.emitter.deferred(target, self.shape, [self], read, emit)
 

@@ -16,6 +16,7 @@ from .._importing.dimensions import OpenDimensionError
 from .._importing.emitter import Emitter
 from .._importing.tensor import Tensor, depends_on_data
 from . import _schemas
+from ._branches import either
 from ._data_types import numpy_type
 from ._operators import CONVERTERS, DATA_DEPENDENT
 from ._registry import Memo, Node, Unavailable, require, varies
@@ -89,18 +90,6 @@ def _explained(reason: UnsupportedError, inputs: Sequence[Any]) -> UnsupportedEr
         return reason
     need = f"{reason}; it would be computed at import"
     return OpenDimensionError(frozenset().union(*following), need)
-
-
-def _chosen(condition: Tensor, if_true: Any, if_false: Any) -> Any:
-    """One of the results of two branches."""
-    for value in (if_true, if_false):
-        if isinstance(value, Unavailable):
-            return value
-    is_tensors = isinstance(if_true, Tensor) and isinstance(if_false, Tensor)
-    if not is_tensors or if_true.shape != if_false.shape:
-        need = "its branches give different shapes, so its condition must be known at import"
-        raise OpenDimensionError(condition.follows, need)
-    return condition.reshape([]).choose(if_true, if_false)
 
 
 class Importer:
@@ -278,7 +267,7 @@ class Importer:
             need = "a branch is invalid, so its condition must be known at import"
             raise OpenDimensionError(condition.follows, need) from None
         self._emitter.label = _label(scope.caller or node)
-        return [_chosen(condition, *pair) for pair in zip(*results, strict=True)]
+        return [either(condition, *pair) for pair in zip(*results, strict=True)]
 
     def _data_condition(self, node: onnx.NodeProto, scope: _Scope) -> str:
         names = [] if scope.caller else inputs_behind(self._model.graph, node.input[0])

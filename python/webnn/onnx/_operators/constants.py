@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..._importing.dimensions import ceil_quotient, greatest
+from ..._importing.dimensions import greatest
 from ..._importing.tensor import Tensor
 from .._data_types import numpy_type
 from .._registry import Node, converts
@@ -38,14 +38,11 @@ def size(node: Node, x: Tensor) -> Tensor:
 
 
 def _open_range(node: Node, start: Tensor, limit: Tensor, delta: Tensor) -> Tensor:
-    if start.is_float:
-        (count,) = ((limit - start) / delta).apply("ceil").cast("int64").sizes("length")
-        return node.positions(greatest(count, 0)).cast(start.dtype) * delta + start
-    (first,), (last,), (step,) = start.sizes("start"), limit.sizes("limit"), delta.sizes("delta")
-    if step == 1:
-        return node.emitter.count(first, greatest(last - first, 0), start.dtype)
-    count = ceil_quotient(first - last, -step) if step < 0 else ceil_quotient(last - first, step)
-    return node.positions(greatest(count, 0), start.dtype) * delta + start
+    if start.has_elements and limit.has_elements and not start.is_float:
+        (first,), (last,) = start.sizes("start"), limit.sizes("limit")
+        if delta.is_known and delta.item("delta") == 1:
+            return node.emitter.count(first, greatest(last - first, 0), start.dtype)
+    return start.widened().apply("range", limit.widened(), delta.widened()).cast(start.dtype)
 
 
 @converts("Range", known=["start", "limit", "delta"])
@@ -71,7 +68,7 @@ def eye_like(node: Node, x: Tensor, *, k: int = 0, dtype: int | None = None) -> 
 def one_hot(
     node: Node, indices: Tensor, depth: Tensor, values: Tensor, *, axis: int = -1
 ) -> Tensor:
-    (count,), axis = depth.sizes("depth"), indices.axis(axis, added=1)
+    (count,), axis = depth.cast("int64").sizes("depth"), indices.axis(axis, added=1)
     index = indices.cast("int64").unsqueeze(axis)
     if node.opset >= 11:
         index = (index < 0).choose(index + count, index)

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from ..._importing.data_types import finite_range
+from ..._importing.dimensions import broadcast
 from ..._importing.formulas import gelu_by_tanh
 from ..._importing.tensor import Tensor
 from ..._names import snake_case
@@ -63,6 +64,10 @@ def _fits_float32(integers: Tensor) -> bool:
 
 @converts("Pow")
 def power(node: Node, base: Tensor, exponent: Tensor) -> Tensor:
+    if base.follows and exponent.is_known and exponent.size == 1 and exponent.item("power") == 0.5:
+        # The builder can work out a size from a root, but not from a power.
+        root = base.cast("float32").apply("sqrt").cast(base.dtype)
+        return root.expand(broadcast(base.shape, exponent.shape))
     if base.dtype == exponent.dtype:
         return base.apply("pow", exponent)
     if exponent.is_float and not base.is_float:

@@ -17,8 +17,10 @@ from ..._importing.dimensions import (
     fixed,
     greatest,
     is_always_less,
+    is_at_most_one,
     is_fixed,
     least,
+    lesser,
     product,
     sources_of,
 )
@@ -45,9 +47,11 @@ def squeeze(
 ) -> Tensor:
     dropped = {x.axis(axis) for axis in integers(axes_input or axes, "axes")}
     if not dropped:
-        if unsure := [size for size in x.shape if isinstance(size, Dim) and size.bounds[0] <= 1]:
+        # A slice of one element from an open axis is taken to be there, and each call checks that.
+        kept = [size for size in x.shape if size != 1 and not is_at_most_one(size)]
+        if unsure := [size for size in kept if isinstance(size, Dim) and lesser(size, 2) != 0]:
             raise OpenDimensionError(sources_of(unsure), "it needs axes, or to know which are 1")
-        return x.reshape(size for size in x.shape if size != 1)
+        return x.reshape(kept)
     return x.reshape(size for axis, size in enumerate(x.shape) if axis not in dropped)
 
 

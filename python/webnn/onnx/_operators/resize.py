@@ -5,14 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 
 from ..._importing.data_types import UnsupportedError
 from ..._importing.dimensions import (
-    Dim,
-    OpenDimensionError,
     Size,
     fixed,
     greatest,
@@ -22,8 +19,6 @@ from ..._importing.dimensions import (
 from ..._importing.tensor import Tensor, depends_on_data
 from .._registry import Node, converts, require, require_choice, varies
 
-# An open length is scaled by the simplest fraction that rounds to the scale.
-_LARGEST_DENOMINATOR = 1000
 # At a whole scale, these treat every pixel alike.
 _PERIODIC = ("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "asymmetric")
 
@@ -34,13 +29,23 @@ class _Axis:
     index: int
     length: Size
     new_length: Size
-    # None where it is new_length / length, and that is open.
-    scale: float | None
+    # A tensor where it follows from open sizes, and None where it is new_length / length of such.
+    scale: float | Tensor | None
     region: Sequence[float]
 
     @property
     def is_open(self) -> bool:
-        return not is_fixed([self.length, self.new_length])
+        return isinstance(self.scale, Tensor) or not is_fixed([self.length, self.new_length])
+
+    @property
+    def is_whole(self) -> bool:
+        return isinstance(self.scale, float) and self.scale.is_integer()
+
+    @property
+    def known_scale(self) -> float:
+        if isinstance(self.scale, Tensor):
+            return float(self.scale.item("scales"))
+        return self.scale or fixed(self.new_length) / fixed(self.length)
 
     def real(self, value: Size | float) -> Tensor:
         """Coordinates are folded in float64, or else computed by the graph."""
@@ -49,7 +54,7 @@ class _Axis:
     def sources(self, transformation: str) -> Tensor:
         """Where in the input each element of the result lies."""
         length, new_length = self.real(self.length), self.real(self.new_length)
-        scale = new_length / length if self.scale is None else self.real(self.scale)
+        scale = new_length / length if self.scale is None else length.like(self.scale)
         places = self.node.positions(self.new_length).cast(length.dtype)
         centred = (places + 0.5) / scale - 0.5
         is_lone = self.node.constant(lesser(self.new_length, 2), "bool")
@@ -83,9 +88,9 @@ class _Axis:
     def repeats(self, transformation: str, rounding: str) -> bool:
         """Whether the nearest elements are each of the input's, equally often."""
         if self.is_open:
-            if not self.scale or self.scale % 1 or transformation not in _PERIODIC:
+            if not self.is_whole or transformation not in _PERIODIC:
                 return False
-            sample = replace(self, length=3, new_length=3 * int(self.scale))
+            sample = replace(self, length=3, new_length=3 * (self.new_length // self.length))
             return sample.repeats(transformation, rounding)
         picks = _nearest(self, self.sources(transformation), rounding).array()
         length = fixed(self.length)
@@ -93,10 +98,10 @@ class _Axis:
 
     def is_webnn_linear(self, transformation: str) -> bool:
         if self.is_open:
-            is_whole = self.scale is not None and self.scale % 1 == 0
+            is_exact = self.is_whole or self.scale is None
             if transformation == "pytorch_half_pixel":
-                return is_whole or lesser(self.new_length, 2) == 0
-            return transformation.startswith("half_pixel") and (is_whole or self.scale is None)
+                return self.is_whole or (is_exact and lesser(self.new_length, 2) == 0)
+            return transformation.startswith("half_pixel") and is_exact
         length, new_length = fixed(self.length), fixed(self.new_length)
         webnn_sources = (np.arange(new_length) + 0.5) * length / new_length - 0.5
         return np.allclose(self.sources(transformation).array(), webnn_sources, 0, 1e-9)
@@ -130,7 +135,7 @@ def _interpolate(
 ) -> Tensor:
     stretch = 1.0
     if antialias:
-        stretch = min(axis.scale or fixed(axis.new_length) / fixed(axis.length), 1)
+        stretch = min(axis.known_scale, 1)
     reach = math.ceil((1 if cubic is None else 2) / stretch)
     offsets = sources.like(np.arange(1 - reach, reach + 1)[:, None])
     taps = sources.apply("floor") + offsets
@@ -153,23 +158,20 @@ def _resample(x: Tensor, axes: Sequence[_Axis], mode: str) -> Tensor:
     return x.apply("resample2d", mode=mode, sizes=sizes)
 
 
-def _scaled(length: Size, scale: float) -> Size:
-    """The product is taken in float32, in which the scales were chosen."""
-    if not isinstance(length, Dim):
-        return math.floor(np.float32(scale) * np.float32(length))
-    fraction = Fraction(scale).limit_denominator(_LARGEST_DENOMINATOR)
-    # A scale that is further below its fraction gives one element less at some lengths.
-    if np.float32(fraction) != scale or scale < fraction * (1 - Fraction(1, 2**25)):
-        raise OpenDimensionError(length.sources, f"the scale {scale:.7g} needs a fixed size")
-    return length * fraction.numerator // fraction.denominator
+def _scaled(length: Size, scale: Tensor) -> tuple[float | Tensor, Size]:
+    """The scale and the new length. Their product is taken in float32, as exporters chose it."""
+    is_one = scale.equals(1)
+    if is_one.is_known and is_one.item("scales"):
+        return 1.0, length
+    (new_length,) = (scale * length).cast("int64").sizes("scales")
+    return scale.item("scales") if scale.is_known else scale, new_length
 
 
 def _scales_and_lengths(
     lengths: Sequence[Size], scales: Tensor | None, sizes: Tensor | None, policy: str
-) -> list[tuple[float | None, Size]]:
+) -> list[tuple[float | Tensor | None, Size]]:
     if scales and not scales.is_empty:
-        pairs = zip(lengths, scales.array("scales").tolist(), strict=True)
-        return [(scale, _scaled(length, scale)) for length, scale in pairs]
+        return list(map(_scaled, lengths, scales.split(0, [1] * len(lengths))))
     if not sizes:
         raise TypeError("scales and sizes are both missing")
     changes = list(zip(lengths, sizes.sizes("sizes"), strict=True))
@@ -184,7 +186,7 @@ def _ratio(new: Size, old: Size) -> float | None:
     if is_fixed([new, old]):
         return fixed(new) / fixed(old)
     whole = 1 if new == old else new // old
-    return whole if isinstance(whole, int) and whole * old == new else None
+    return float(whole) if isinstance(whole, int) and whole * old == new else None
 
 
 @converts("Resize", known=["scales", "sizes"])
@@ -228,7 +230,7 @@ def resize(
     is_planar = changed and x.rank == 4 and x.is_float and all(axis.index >= 2 for axis in changed)
 
     def rounding(axis: _Axis) -> str:
-        return nearest_mode if node.opset >= 11 else "floor" if (axis.scale or 1) >= 1 else "ceil"
+        return nearest_mode if node.opset >= 11 else "floor" if axis.known_scale >= 1 else "ceil"
 
     y = x
     if mode == "nearest":
