@@ -176,7 +176,7 @@ def test_scales_that_follow_from_sizes():
     body = """f = Cast<to = 1>(n) more = Add(f, tenth) s = Div(more, four)
         scales = Concat<axis = 0>(one, s) y = Resize<mode = "cubic">(table, , scales)"""
     model = of_length(body, tenth=f32(0.1), four=f32(4), one=f32([1]), table=floats(2, 4))
-    assert_matches_at(model, vectors(1, 4, 7))
+    assert_matches_at(model, vectors(1, 3, 7))
 
 
 @pytest.mark.parametrize(
