@@ -17,7 +17,15 @@ MODELS = """
     segformer swin t5-decoder_merged t5-encoder unet-dynamo vit wav2vec2 whisper-encoder
 """.split()  # noqa: SIM905
 BRANCH = "use_cache_branch"
-FUSED = ("attention", "normal", "quantized", "gelu", "silu")
+FUSED = {
+    "attention",
+    "layer norm",
+    "instance norm",
+    "gelu",
+    "silu",
+    "integer matmul",
+    "matmul by blocks",
+}
 
 
 def calls_of(path):
@@ -99,8 +107,7 @@ def test_node_matches_onnx_runtime_through_saved_files(node, saved, tmp_path):
 @pytest.mark.parametrize("name", MODELS)
 def test_open_graphs_fuse_as_fixed_ones_do(test_data, name):
     def fused(graph):
-        steps = map(str, context._native.steps(graph._native))
-        return Counter(kind for step in steps for kind in FUSED if kind in step.lower())
+        return Counter(step for step in context._native.steps(graph._native) if step in FUSED)
 
     path, context = test_data / f"onnx-models/{name}.onnx", webnn.create_context(engine="native")
     constants, calls = calls_of(path)[-1]
@@ -111,4 +118,4 @@ def test_open_graphs_fuse_as_fixed_ones_do(test_data, name):
         for axis, size in enumerate(descriptor.shape)
         if isinstance(size, str)
     }
-    assert fused(graph) >= fused(build(context, path, constants, dims))
+    assert fused(graph) == fused(build(context, path, constants, dims))

@@ -1,3 +1,5 @@
+import numpy as np
+
 import webnn
 from tests.onnx_import.node_cases import check_case, load_cases
 
@@ -14,7 +16,9 @@ def test_each_node_case_passes_or_is_refused_at_fixed_and_at_open_sizes(context)
                 check_case(context, case, cases, is_open)
                 passes[is_open] += 1
             except webnn.NotSupportedError as refusal:
-                if is_open and "dims=" not in str(refusal):
+                # A loop or float64 is folded away where it has no data to work on.
+                has_data = all(np.size(each) for each in case.data_sets[0][0]) if is_open else False
+                if has_data and "dims=" not in str(refusal):
                     faults.append(f"{name}, open, names no dimension: {refusal}")
                 break
             except Exception as error:

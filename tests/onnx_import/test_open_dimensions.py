@@ -1,8 +1,10 @@
 """One graph against ONNX Runtime at many sizes, for what a node does differently at each."""
 
+import gc
 import itertools
 
 import numpy as np
+import psutil
 import pytest
 
 import webnn
@@ -223,3 +225,21 @@ def test_empty_inputs_and_outputs(dims):
     model, feeds = parse(text, one=[1]), {"x": floats(2, 3), "cache": floats(2, 0)}
     graph = build(model, dims=dims)
     assert_close(graph.context.compute_sync(graph, feeds), run_reference(model, feeds))
+
+
+def test_the_two_graphs_of_a_merged_decoder_share_their_weights(context):
+    text = """g (int64[seq] ids, bool[1] use_cache_branch) => (y) { y = If<
+        then_branch = yes () => (a) { e = Gather(table, ids) n = Neg(e) a = MatMul(n, w) },
+        else_branch = no () => (b) { e = Gather(table, ids) b = MatMul(e, w) }
+    >(use_cache_branch) }"""
+    table = floats(10240, 1024)
+    model = parse(text, table=table, w=table.T)
+    graphs, resident = [], []
+    for flag in (False, True):
+        builder = webnn.MLGraphBuilder(context)
+        outputs = webnn.onnx.load(builder, model, constants={"use_cache_branch": [flag]})
+        graphs.append(builder.build_sync(outputs))
+        del builder, outputs
+        gc.collect()
+        resident.append(psutil.Process().memory_info().rss)
+    assert resident[1] - resident[0] < table.nbytes / 2

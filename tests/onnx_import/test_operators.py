@@ -446,4 +446,5 @@ def test_operators_take_open_dimensions_or_name_them():
         except Exception as error:
             error.add_note(onnx.printer.to_text(model.graph.node[0]))
             raise
-    assert refused == []
+    # They are unrolled, step by step.
+    assert refused == ["RNN", "LSTM"]

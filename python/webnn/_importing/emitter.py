@@ -62,6 +62,7 @@ class Emitter:
         self.label = ""
         # WebNN wants each output to be the result of an operator, and no other output.
         self._ports: set[Tensor] = set()
+        self._counts: dict[tuple[Size, Size, DType], Tensor] = {}
 
     def constant(self, value: object, dtype: DType | str | None = None) -> Tensor:
         """An open dimension may stand for a number, alone or in a list."""
@@ -140,10 +141,14 @@ class Emitter:
         """So many numbers, in steps of 1."""
         if not isinstance(length, Dim):
             return self.positions(length, dtype) + first
-        ends = (self.constant(each, "int64") for each in (first, first + length, 1))
-        run = self.apply("range", *ends).reshape([length])
-        run.counts_from = first
-        return run.cast(dtype)
+        key = first, length, dtype
+        if key not in self._counts:
+            counted = dtype if dtype == np.int32 else np.dtype("int64")
+            ends = (self.constant(each, counted) for each in (first, first + length, 1))
+            run = self.apply("range", *ends).reshape([length])
+            run.counts_from = first
+            self._counts[key] = run.cast(dtype)
+        return self._counts[key]
 
     def wrap(
         self, operand: MLOperand, dtype: DType | None = None, arguments: Iterable[Any] = ()

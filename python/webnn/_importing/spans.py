@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .dimensions import LONGEST_AXIS, Size, ceil_quotient, choose, greatest, is_fixed, least, lesser
+from .dimensions import (
+    LONGEST_AXIS,
+    Size,
+    ceil_quotient,
+    choose,
+    greatest,
+    is_always_less,
+    is_fixed,
+    least,
+    lesser,
+)
 
 
 class Span(NamedTuple):
@@ -25,7 +35,8 @@ class Span(NamedTuple):
             from_end = lesser(index, 0)
             if from_end == 0:
                 return least(index, size)
-            return choose(from_end, size - least(-index, size), least(index, size))
+            from_start = 0 if is_always_less(index, 1) else least(index, size)
+            return choose(from_end, size - least(-index, size), from_start)
 
         first, last = placed(start), placed(stop)
         if step > 0:

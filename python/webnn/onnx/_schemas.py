@@ -9,6 +9,7 @@ import onnx
 from onnx import defs, helper
 
 from .._importing.data_types import UnsupportedError
+from .._importing.dimensions import OpenDimensionError, sources_of
 from .._importing.tensor import Tensor
 from ._data_types import numpy_type
 from ._registry import Unavailable, require
@@ -79,7 +80,11 @@ def function_body(
         )
     function: onnx.FunctionProto = onnx.FunctionProto.FromString(body)
     if not function.node and not any(isinstance(value, Unavailable) for value in inputs):
-        raise UnsupportedError("ONNX gives no definition of it for these inputs")
+        reason = "ONNX gives no definition of it for these inputs"
+        sizes = [size for value in inputs if isinstance(value, Tensor) for size in value.shape]
+        if names := sources_of(sizes):
+            raise OpenDimensionError(names, f"{reason}; it may for fixed sizes")
+        raise UnsupportedError(reason)
     defaults = (attribute.default_value for attribute in schema.attributes.values())
     function.attribute_proto.extend(default for default in defaults if default.name)
     return function

@@ -26,12 +26,14 @@ def _unpadded_keys(node: Node, mask: Tensor, batch: Size, keys: Size) -> Tensor:
     """From ends, ends and then starts, or a flag for each key."""
     if mask.rank in (2, 3):
         return (mask > 0).reshape([mask.shape[0], 1, mask.shape[1] if mask.rank == 3 else 1, keys])
-    is_supported = mask.rank == 1 and (mask.size in (batch, 2 * batch) or not mask.size - batch)
-    require(is_supported, f"a mask of shape {mask.shape} is not supported")
+    may_fit = mask.size in (batch, 2 * batch) or not is_fixed([mask.size, batch])
+    require(mask.rank == 1 and may_fit, f"a mask of shape {mask.shape} is not supported")
     positions = node.positions(keys, mask.dtype)
     is_kept = positions < mask.part(0, 0, batch).along(0, 4)
     if mask.size != batch:
-        is_kept = is_kept & (positions >= mask.part(0, batch, 2 * batch).along(0, 4))
+        # In a call that gives only ends, the starts are 0.
+        starts = mask.pad_end(0, 2 * batch).part(0, batch, 2 * batch)
+        is_kept = is_kept & (positions >= starts.along(0, 4))
     return is_kept
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from ..._importing.dimensions import Size, all_fixed, broadcast, fixed, product
+from ..._importing.dimensions import Size, broadcast, product
 from ..._importing.formulas import matrix_product
 from ..._importing.tensor import Tensor
 from .._registry import Node, converts, require
@@ -60,10 +58,12 @@ class _Term:
         distinct = list(dict.fromkeys(self.letters))
         if distinct == self.letters:
             return self
-        grid = np.indices([fixed(self.sizes[letter]) for letter in distinct])
-        coordinates = [grid[distinct.index(letter)] for letter in self.letters]
-        places = np.asarray(np.ravel_multi_index(coordinates, all_fixed(self.tensor.shape)))
-        return _Term(self.tensor.reshape([-1]).gather(places), distinct)
+        shape = [self.sizes[letter] for letter in self.letters]
+        places = self.tensor.emitter.constant(0, "int32")
+        for axis, letter in enumerate(self.letters):
+            along = self.tensor.emitter.positions(shape[axis]) * product(shape[axis + 1 :])
+            places = places + along.along(distinct.index(letter), len(distinct))
+        return _Term(self.tensor.reshape(shape).reshape([-1]).gather(places), distinct)
 
     def summed(self, needed: set[str]) -> _Term:
         axes = [axis for axis, letter in enumerate(self.letters) if letter not in needed]

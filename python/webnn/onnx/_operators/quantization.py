@@ -169,8 +169,9 @@ def conv_integer(
     def part(start: Size, stop: Size) -> Tensor:
         image = x
         if stop - start != channels:
-            in_each_group = np.arange(fixed(x.shape[1])).reshape(-1, fixed(channels))[:, start:stop]
-            image = x.gather(in_each_group.reshape(-1), 1)
+            inputs = fixed(channels) * attributes.get("group", 1)
+            in_each_group = np.arange(inputs).reshape(-1, fixed(channels))[:, start:stop]
+            image = x.reshape([x.shape[0], inputs, *x.shape[2:]]).gather(in_each_group.ravel(), 1)
         taps = centred(node, kernel.part(1, start, stop), kernel_zero, 0)
         return conv(node, centred(node, image, x_zero, 1), taps, **attributes)
 
