@@ -78,6 +78,7 @@ def test_slices_are_clamped_at_each_size(step):
         "f = Cast<to = 1>(n) r = Sqrt(f) y = Mul(x, r)",
         "f = Cast<to = 1>(n) r = Pow(f, half) m = Cast<to = 7>(r) y = ConstantOfShape(m)",
         "f = Cast<to = 11>(n) q = Div(f, wide) c = Ceil(q) m = Cast<to = 7>(c) y = Tile(x, m)",
+        "c = Less(n, three) m = Where(c, end, n) y = Slice(table, zero, m)",
         "c = Less(n, three) m = Where(c, three, n) y = ConstantOfShape(m)",
         "s = Squeeze(n) a = Squeeze(three) d = Neg(a) y = Range(s, a, d)",
         "s = Squeeze(n) f = Cast<to = 1>(s) y = Range(half, f, half)",
@@ -143,6 +144,7 @@ def test_fixed_elements_of_a_shape_stay_known():
     "body",
     [
         "s = Squeeze(n) p = Range(zero, s, one) y = Gather(table, p)",
+        "s = Squeeze(n) l = Sub(s, one) p = Range(zero, l, one) q = Add(p, one) y = Gather(table, q)",
         "y = Gather(x, six)",
         "values, y = TopK(x, seven)",
     ],
@@ -197,7 +199,7 @@ def test_refusals_name_the_dimension(body):
 
 
 @pytest.mark.parametrize(
-    ("past", "mask"), [("past", "past + 1"), ("past", "seq"), ("seq", "seq"), ("None", "None")]
+    ("past", "mask"), [("past", "past+1"), ("past", "seq"), ("seq", "seq"), ("None", "None")]
 )
 def test_names_that_cannot_hold_fail_no_call(past, mask):
     text = """g (float[1, seq] x, float[1, p] cache, float[1, m] mask) => (y) {

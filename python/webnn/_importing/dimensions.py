@@ -219,6 +219,8 @@ class Dimensions:
         low, high = bounds
         if low == high:
             return low
+        if low >= LONGEST_AXIS or high <= -LONGEST_AXIS:
+            return Dim(self, operand, bounds, sources)
         # The value may be negative, and no shape is. Its parts above and below 0 tell it as well.
         builder = self._builder
         parts = builder.max(builder.mul(operand, self.vector([1, -1])), self.vector([0]))

@@ -22,7 +22,7 @@ from .folding import FOLDS, MOST_FOLDED_ELEMENTS, PREDICATES, VIEWS, fold, work
 from .tensor import Tensor
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from .._arrays import Array
     from .._builder import MLGraphBuilder
@@ -36,8 +36,6 @@ _LONGEST_DEFERRAL = 32
 _FACTORS = ("alpha", "beta", "epsilon")
 # More positions than this are counted by operators, so that a false size allocates nothing.
 _MOST_LISTED_POSITIONS = 1 << 16
-
-
 # These take the names of dimensions. The others have a form that takes sizes as operands, or none.
 _TAKES_NAMES = ("reshape", "expand", "gru", "lstm")
 _HAS_DYNAMIC_FORM = ("slice", "pad", "split", "tile", "resample2d")
@@ -108,16 +106,28 @@ class Emitter:
         sizes = self.dimensions.vector(shape)
         return self.builder.expand_dynamic(self.builder.constant(data_type, 0), sizes)
 
-    def input(self, name: str, dtype: DType, shape: Sequence[int | str]) -> Tensor:
+    def inputs(self, ports: Mapping[str, tuple[DType, Sequence[int | str]]]) -> dict[str, Tensor]:
+        # All are declared first, lest a derived dimension take the name of a later input's.
+        operands = {name: self._declare(name, *port) for name, port in ports.items()}
+
+        def tensor(name: str, dtype: DType, shape: Sequence[int | str]) -> Tensor:
+            if operand := operands[name]:
+                return self.wrap_input(operand, dtype)
+            sizes = tuple(map(self.dimensions.named, shape))
+            return self.empty(sizes, dtype) if 0 in shape else Tensor(self, dtype, sizes)
+
+        return {name: tensor(name, *port) for name, port in ports.items()}
+
+    def _declare(self, name: str, dtype: DType, shape: Sequence[int | str]) -> MLOperand | None:
+        """None for an input that the graph cannot read."""
         if has_webnn_type(dtype) and 0 not in shape:
-            return self.wrap_input(self.builder.input(name, shape, webnn_type(dtype)), dtype)
+            return self.builder.input(name, shape, webnn_type(dtype))
         is_open = str in map(type, shape)
         if is_open or has_webnn_type(dtype):
-            # No output needs it, but calls may pass it, and it makes its dimensions known.
+            # Calls may pass it all the same, and it makes its dimensions known.
             sizes = [size or (f"{name}[{i}]" if is_open else 1) for i, size in enumerate(shape)]
             self.builder.input(name, sizes, webnn_type(dtype) if has_webnn_type(dtype) else "uint8")
-        own = tuple(map(self.dimensions.named, shape))
-        return self.empty(own, dtype) if 0 in shape else Tensor(self, dtype, own)
+        return None
 
     def wrap_input(self, operand: MLOperand, dtype: DType) -> Tensor:
         tensor = self.wrap(operand, dtype)

@@ -111,13 +111,12 @@ class Importer:
         graph = self._model.graph
         scope = _Scope(ChainMap(), _schemas.opset_versions(self._model.opset_import))
         initialized = {tensor.name for tensor in graph.initializer}
+        types = {port.name: port.type.tensor_type.elem_type for port in graph.input}
+        ports = {name: (numpy_type(types[name]), shape) for name, shape in shapes.items()}
+        scope.values.update(self._emitter.inputs(ports))
+        scope.values.update({name: self._emitter.constant(each) for name, each in values.items()})
         for port in graph.input:
-            if port.name in values:
-                scope.values[port.name] = self._emitter.constant(values[port.name])
-            elif port.name in shapes:
-                dtype = numpy_type(port.type.tensor_type.elem_type)
-                scope.values[port.name] = self._emitter.input(port.name, dtype, shapes[port.name])
-            elif port.name not in initialized:
+            if port.name not in scope.values and port.name not in initialized:
                 self._refusals[f"input {port.name!r}: WebNN's inputs are tensors"] = None
                 scope.values[port.name] = Unavailable(depends_on_data=True)
         outputs = {}
@@ -209,7 +208,7 @@ class Importer:
             self._stand_ins += 1
             if name in inferred:
                 unique_name = f"refused {id(self)} {self._stand_ins}"
-                results.append(self._emitter.input(unique_name, *inferred[name]))
+                results += self._emitter.inputs({unique_name: inferred[name]}).values()
             else:
                 results.append(Unavailable(depends_on_data=True))
         return results

@@ -44,7 +44,7 @@ def unary(node: Node, x: Tensor) -> Tensor:
 @converts("Add", "Sub", "Mul", "Div", "And", "Or", "Xor")
 @converts("Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual")
 def binary(node: Node, a: Tensor, b: Tensor) -> Tensor:
-    return a.apply(_method(node), b)
+    return a + b if node.op_type == "Add" else a.apply(_method(node), b)
 
 
 @converts("Sum", "Max", "Min")
