@@ -144,7 +144,7 @@ def test_fixed_elements_of_a_shape_stay_known():
     "body",
     [
         "s = Squeeze(n) p = Range(zero, s, one) y = Gather(table, p)",
-        "s = Squeeze(n) l = Sub(s, one) p = Range(zero, l, one) q = Add(p, one) y = Gather(table, q)",
+        "s = Squeeze(n) p = Range(one, s, one) q = Add(p, zero) y = Gather(table, q)",
         "y = Gather(x, six)",
         "values, y = TopK(x, seven)",
     ],
