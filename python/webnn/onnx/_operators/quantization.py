@@ -25,7 +25,7 @@ _UINT4 = numpy_type(onnx.TensorProto.UINT4)
 
 def _spread(parameter: Tensor, x: Tensor, axis: int, block_size: int) -> Tensor:
     """A scale or zero point with the rank of `x`, and sizes that divide its sizes."""
-    if parameter.size == 1:
+    if parameter.size == 1 or (parameter.is_open and axis >= x.rank):
         return parameter.reshape([1] * x.rank)
     if not block_size:
         if parameter.rank == 1:
