@@ -9,6 +9,7 @@ import onnx
 from onnx import defs, helper
 
 from .._importing.data_types import UnsupportedError
+from .._importing.dimensions import OpenDimensionError, sources_of
 from .._importing.tensor import Tensor
 from ._data_types import numpy_type
 from ._registry import Unavailable, require
@@ -50,7 +51,8 @@ def require_known_opset(op_type: str, opset: int) -> None:
 def _type_of(value: Value | None) -> onnx.TypeProto:
     if not isinstance(value, Tensor):
         return onnx.TypeProto()
-    return helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(value.dtype), value.shape)
+    shape = [size if isinstance(size, int) else size.name for size in value.shape]
+    return helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(value.dtype), shape)
 
 
 # The stubs of OpSchema lack what concerns functions.
@@ -78,7 +80,11 @@ def function_body(
         )
     function: onnx.FunctionProto = onnx.FunctionProto.FromString(body)
     if not function.node and not any(isinstance(value, Unavailable) for value in inputs):
-        raise UnsupportedError("ONNX gives no definition of it for these inputs")
+        reason = "ONNX gives no definition of it for these inputs"
+        sizes = [size for value in inputs if isinstance(value, Tensor) for size in value.shape]
+        if names := sources_of(sizes):
+            raise OpenDimensionError(names, f"{reason}; it may for fixed sizes")
+        raise UnsupportedError(reason)
     defaults = (attribute.default_value for attribute in schema.attributes.values())
     function.attribute_proto.extend(default for default in defaults if default.name)
     return function

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from ..._importing.data_types import finite_range
+from ..._importing.dimensions import broadcast
 from ..._importing.formulas import gelu_by_tanh
 from ..._importing.tensor import Tensor
 from ..._names import snake_case
@@ -43,7 +44,7 @@ def unary(node: Node, x: Tensor) -> Tensor:
 @converts("Add", "Sub", "Mul", "Div", "And", "Or", "Xor")
 @converts("Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual")
 def binary(node: Node, a: Tensor, b: Tensor) -> Tensor:
-    return a.apply(_method(node), b)
+    return a + b if node.op_type == "Add" else a.apply(_method(node), b)
 
 
 @converts("Sum", "Max", "Min")
@@ -63,6 +64,10 @@ def _fits_float32(integers: Tensor) -> bool:
 
 @converts("Pow")
 def power(node: Node, base: Tensor, exponent: Tensor) -> Tensor:
+    if base.follows and exponent.is_known and exponent.size == 1 and exponent.item("power") == 0.5:
+        # The builder can work out a size from a root, but not from a power.
+        root = base.cast("float32").apply("sqrt").cast(base.dtype)
+        return root.expand(broadcast(base.shape, exponent.shape))
     if base.dtype == exponent.dtype:
         return base.apply("pow", exponent)
     if exponent.is_float and not base.is_float:
@@ -83,6 +88,8 @@ def modulo(node: Node, a: Tensor, b: Tensor, *, fmod: int = 0) -> Tensor:
     if a.is_known and b.is_known:
         with np.errstate(all="ignore"):
             return a.like((np.fmod if fmod else np.mod)(a.array(), b.array()))
+    if a.has_elements and b.has_elements and not a.is_float:
+        return a.apply("modulus_truncate" if fmod else "modulus_floor", b)
     if a.is_float:
         is_exact = b.is_known and (np.abs(np.frexp(b.array())[0]) == 0.5).all()
         require(is_exact, "a floating-point remainder is exact only by a constant power of two")
