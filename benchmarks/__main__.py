@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import costs, latency, operators, scaling, serving, startup
+from benchmarks import costs, latency, operators, scaling, sentences, serving, startup
 from benchmarks.race import THREADS
 from benchmarks.report import publish
 from webnn import _native
@@ -18,6 +18,9 @@ GROUPS: dict[str, Callable[[], object]] = {
     "precision": latency.precision,
     "throughput": serving.throughput,
     "decoder": serving.decoder,
+    "sentences": sentences.sessions,
+    "pipeline": sentences.pipeline,
+    "sizes": sentences.sizes,
     "operators": operators.summary,
     "cache": startup.memory_cache,
     "start": startup.first_result,

@@ -2,11 +2,11 @@
 
 import importlib
 import json
-import re
 import sys
 import time
-from pathlib import Path
 from typing import Any
+
+from benchmarks.memory import peak_bytes
 
 contestant, job = sys.argv[1], json.loads(sys.argv[2])
 figures: dict[str, float] = {}
@@ -17,10 +17,6 @@ def timed(name: str, call: Any, *arguments: object) -> Any:
     result = call(*arguments)
     figures[name] = time.perf_counter() - start
     return result
-
-
-def peak_bytes() -> float:
-    return 1024 * float(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
 def with_webnn(build: str = "build") -> Any:

@@ -18,7 +18,7 @@ foreach(part lib/xxh32.mjs lib/load.mjs)
   string(REGEX REPLACE "\n(import [^\n]*|export )" "\n" source "${source}")
   string(APPEND LOADER "${source}")
 endforeach()
-file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/load.js" "${LOADER}module.exports = { load, loadFrom };\n")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/load.js" "${LOADER}module.exports = { bytesSource, load, loadFrom, readMetadata, xxh32 };\n")
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/load.js" DESTINATION . COMPONENT node)
 
 # The disk cache needs the IR front end.

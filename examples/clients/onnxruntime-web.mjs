@@ -11,7 +11,7 @@ const tokens = [101n, 7592n, 2088n, 102n];
 ort.env.wasm.numThreads = 1;
 const session = await ort.InferenceSession.create(await readFile(process.argv[2]), {
   executionProviders: ['webnn'],
-  // WebNN's shapes are fixed. A node with an open dimension would stay in WebAssembly.
+  // It leaves a node with an open dimension in WebAssembly.
   freeDimensionOverrides: { batch_size: 1, sequence_length: tokens.length },
 });
 

@@ -66,4 +66,4 @@ function fill(result, target, subject, name) {
   else bytesOf(target).set(bytesOf(result));
 }
 
-module.exports = { arrayMaker, byteLengthOf, fill };
+module.exports = { ARRAY_TYPES, arrayMaker, byteLengthOf, fill };

@@ -4,6 +4,7 @@ const { readFile } = require('node:fs/promises');
 const { MLContext } = require('./context.js');
 const { withFile } = require('./file-source.js');
 const { MLGraph } = require('./graph.js');
+const { loader } = require('./loader.js');
 const { ML, ml } = require('./ml.js');
 const { MLOperand } = require('./operand.js');
 const { MLGraphBuilder } = require('./operators.js');
@@ -17,9 +18,6 @@ const { MLTensor } = require('./tensor.js');
 /** @typedef {import('./webidl.js').MLOperandDescriptor} MLOperandDescriptor */
 /** @typedef {import('./context.js').MLTensorDescriptor} MLTensorDescriptor */
 
-// The build makes this of load.mjs.
-const LOADER = '../dist/load.js';
-
 /**
  * Adds a saved graph, from a file or its bytes, to a builder, and returns its outputs.
  * @param {MLGraphBuilder} builder
@@ -27,13 +25,11 @@ const LOADER = '../dist/load.js';
  * @returns {Promise<Record<string, MLOperand>>}
  */
 async function load(builder, pathOrBytes) {
-  /** @type {typeof import('./load.mjs', { with: { 'resolution-mode': 'import' } })} */
-  const loader = require(LOADER);
   if (typeof pathOrBytes !== 'string' && !(pathOrBytes instanceof URL))
-    return loader.load(builder, pathOrBytes);
+    return loader().load(builder, pathOrBytes);
   if (!(builder instanceof MLGraphBuilder))
-    return loader.load(builder, await readFile(pathOrBytes).catch(rethrow));
-  return withFile(pathOrBytes, (source) => loader.loadFrom(builder, source)).catch(rethrow);
+    return loader().load(builder, await readFile(pathOrBytes).catch(rethrow));
+  return withFile(pathOrBytes, (source) => loader().loadFrom(builder, source)).catch(rethrow);
 }
 
 module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor, load, ml };

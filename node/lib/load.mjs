@@ -28,18 +28,26 @@ class BadFile extends Error {}
  * @param {ArrayBufferLike | ArrayBufferView} data The file's bytes.
  */
 export async function load(builder, data) {
+  return loadFrom(builder, bytesSource(data));
+}
+
+/**
+ * @param {ArrayBufferLike | ArrayBufferView} data
+ * @returns {Source}
+ */
+export function bytesSource(data) {
   if (typeof data?.byteLength !== 'number')
     throw new TypeError('load: expected a path or the bytes of a graph file');
   const bytes = ArrayBuffer.isView(data)
     ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
     : new Uint8Array(data);
-  return loadFrom(builder, {
+  return {
     name: 'the data',
     size: bytes.length,
     read: async (offset, size) => bytes.subarray(offset, offset + size),
     constants: async (spans) =>
       spans.map((span) => bytes.subarray(...span)).map((data) => ({ data, checksum: xxh32(data) })),
-  });
+  };
 }
 
 /**
@@ -53,12 +61,32 @@ export async function loadFrom(builder, source) {
     const graph = parseGraph(header, source.name);
     return replay(builder, graph, await readConstants(source, start, header, graph.nodes));
   } catch (cause) {
-    if (cause instanceof BadFile)
-      throw new TypeError(`load: ${source.name} ${cause.message}`, { cause });
-    const { name, message } = /** @type {Error} */ (cause);
-    if (!['TypeError', 'SyntaxError', 'RangeError'].includes(name)) throw cause;
-    throw new TypeError(`load: ${source.name} is damaged or does not fit: ${message}`, { cause });
+    throw explained(cause, source);
   }
+}
+
+/**
+ * @param {Source} source
+ * @returns {Promise<Record<string, string> | undefined>}
+ */
+export async function readMetadata(source) {
+  try {
+    return (await readHeader(source))[1].__metadata__;
+  } catch (cause) {
+    throw explained(cause, source);
+  }
+}
+
+/**
+ * @param {unknown} cause
+ * @param {Source} source
+ */
+function explained(cause, source) {
+  if (cause instanceof BadFile)
+    return new TypeError(`load: ${source.name} ${cause.message}`, { cause });
+  const { name, message } = /** @type {Error} */ (cause);
+  if (!['TypeError', 'SyntaxError', 'RangeError'].includes(name)) return cause;
+  return new TypeError(`load: ${source.name} is damaged or does not fit: ${message}`, { cause });
 }
 
 /**

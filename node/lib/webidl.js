@@ -214,6 +214,7 @@ module.exports = {
   INTERNAL,
   bytesOf,
   exposeInterface,
+  isObject,
   misfit,
   operandIds,
   requireArguments,

@@ -1,36 +1,20 @@
-"""Unmodified onnxruntime-web and Transformers.js on the Node package."""
+"""onnxruntime-web and Transformers.js on the Node package, and the examples of clients."""
 
 import json
 import re
+import shutil
 
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from tokenizers import Tokenizer, models, pre_tokenizers
 
 from tests.clients.encoder import dynamic_uint8, encoder, four_bit
-from tests.support.nodes import node_output, run_node
+from tests.support.nodes import ROOT, node_output, run_node
 
 # Without it, Node 18 stays busy compiling WebAssembly that is never run.
 FLAGS = {"node18": ["--liftoff-only"], "node24": []}
 PARTITIONS = r"partitions supported by WebNN: (\d+) .* graph: (\d+) .* WebNN: (\d+)"
-WORDS = ["[PAD]", "[UNK]", "A", "cat", "sleeps", "on", "the", "sofa"]
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    """The small encoder, laid out as on Hugging Face."""
-    folder = tmp_path_factory.mktemp("encoder")
-    (folder / "onnx").mkdir()
-    onnx.save(encoder(), folder / "onnx/model.onnx")
-    tokenizer = Tokenizer(models.WordPiece({word: i for i, word in enumerate(WORDS)}))
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    (folder / "config.json").write_text('{"model_type": "bert"}')
-    settings = {"tokenizer_class": "BertTokenizer", "pad_token": "[PAD]", "unk_token": "[UNK]"}
-    (folder / "tokenizer_config.json").write_text(json.dumps(settings))
-    return folder
 
 
 def reference_states(folder, tokens):
@@ -55,8 +39,9 @@ def test_onnxruntime_web_runs_one_partition_and_matches_onnxruntime_node(node, c
     np.testing.assert_allclose(report["actual"], report["expected"], rtol=0, atol=1e-5 * largest)
 
 
-def test_the_onnxruntime_web_example(node, folder):
-    example = "examples/clients/onnxruntime-web.mjs"
+@pytest.mark.parametrize("name", ["onnxruntime", "onnxruntime-web"])
+def test_the_session_examples(node, name, folder):
+    example = f"examples/clients/{name}.mjs"
     output = node_output(node, *FLAGS[node], example, folder / "onnx/model.onnx")
     expected = reference_states(folder, [101, 7592, 2088, 102])[0, :4]
     np.testing.assert_allclose(np.array(output.split()[1:5], float), expected, atol=1e-5)
@@ -69,3 +54,39 @@ def test_the_transformers_example(folder):
     means /= np.linalg.norm(means, axis=1, keepdims=True)
     printed = [float(line.split()[0]) for line in output.splitlines()]
     np.testing.assert_allclose(printed, means @ means[0], atol=1e-3)
+
+
+@pytest.mark.parametrize("build", ["mjs", "cjs"])
+def test_transformers(build, folder):
+    assert "not ok" not in node_output(
+        "node24", "tests/clients/transformers.test.mjs", build, folder
+    )
+
+
+def run_with_clients(code, *arguments):
+    options = ["--input-type=module", "-e", code, *arguments]
+    return run_node("node24", *options, cwd=ROOT / "examples/clients")
+
+
+def test_importing_transformers_first_is_an_error():
+    result = run_with_clients(
+        "import '@huggingface/transformers'; import 'webnn-openvino/transformers';"
+    )
+    assert "import 'webnn-openvino/transformers' before it" in result.stderr
+
+
+def test_a_bundled_transformers_needs_only_the_auto_device(folder, tmp_path):
+    modules = ROOT / "examples/clients/node_modules"
+    (tmp_path / "node_modules").symlink_to(modules)
+    bundle = tmp_path / "bundle.mjs"
+    shutil.copy(modules / "@huggingface/transformers/dist/transformers.node.mjs", bundle)
+    code = """
+        import 'webnn-openvino/transformers';
+        import { InferenceSession } from 'webnn-openvino/onnxruntime';
+        const { AutoModel, env } = await import(process.argv[1]);
+        env.allowRemoteModels = false;
+        const model = await AutoModel.from_pretrained(process.argv[2], { device: 'auto' });
+        console.log(model.sessions.model instanceof InferenceSession);
+    """
+    result = run_with_clients(code, bundle, folder)
+    assert result.stdout == "true\n", result.stderr

@@ -11,6 +11,7 @@ from typer import Option, Typer
 from .. import _picture
 from .._display import descriptor_text
 from ._benchmark import complete_inputs, measure, profile, show_benchmark
+from ._conversion import convert_model
 from ._files import check_target, replace_file
 from ._inspection import describe_graph, show_graph, show_totals
 from ._numpy_files import check_outputs, parse_source, read_inputs, write_outputs
@@ -59,9 +60,7 @@ def convert(
     """Write a graph file, which Python, Node and browsers load."""
     output = output or job.model.path.with_suffix(".webnn")
     check_target(output, job.model)
-    graph = job.compile()
-    with progress("Writing"):
-        graph.save(output)
+    graph = convert_model(job, output)
     print_report(describe_graph(graph) | {"file": str(output)}, as_json, show_totals)
 
 

@@ -32,13 +32,10 @@ class Model(NamedTuple):
         """The model's file, and those that hold its external data."""
         if self.format != "onnx":
             return [self.path]
-        import onnx
-        from onnx.external_data_helper import ExternalDataInfo, uses_external_data
+        from ..onnx._model import read_model
+        from ..onnx._source import external_files
 
-        graph = onnx.load(self.path, format="protobuf", load_external_data=False).graph
-        tensors = [*graph.initializer, *(a.t for node in graph.node for a in node.attribute)]
-        names = {ExternalDataInfo(t).location for t in tensors if uses_external_data(t)}
-        return [self.path, *(self.path.parent / name for name in names)]
+        return [self.path, *external_files(read_model(self.path)[0], self.path).values()]
 
     def _load(
         self, builder: webnn.MLGraphBuilder, dims: dict[str, int | list[int]]

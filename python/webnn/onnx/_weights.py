@@ -54,7 +54,7 @@ class Weights:
             dense[tuple(indices.T)] = values
         return dense
 
-    def _locate(self, location: str) -> Path:
+    def locate(self, location: str) -> Path:
         if self._model_path is None:
             raise ValueError(f"it is in the file {location!r}, so pass the model by its path")
         folder = self._model_path.parent.resolve()
@@ -75,7 +75,7 @@ class Weights:
     def _read_external(self, tensor: onnx.TensorProto) -> Array:
         entries = {entry.key: entry.value for entry in tensor.external_data}
         location = entries.get("location", "")
-        file = self._locate(location)
+        file = self.locate(location)
         dtype, count = numpy_type(tensor.data_type), math.prod(tensor.dims)
         is_packed = dtype.name in ("int4", "uint4")
         length = (count + 1) // 2 if is_packed else count * dtype.itemsize

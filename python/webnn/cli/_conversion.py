@@ -1,0 +1,42 @@
+"""Writes graph files that say what they were made from."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import webnn
+
+from .. import _native
+from ._files import replace_file
+from ._options import Job
+from ._terminal import progress
+
+
+def convert_model(job: Job, target: Path) -> webnn.MLGraph:
+    if job.model.format != "onnx":
+        graph = job.compile()
+        with progress("Writing"):
+            graph.save(target)
+        return graph
+    from ..onnx._source import Source
+
+    with progress("Reading"):
+        source = Source(job.model.path)
+    graph = job.compile()
+    with progress("Writing"):
+        _save_with_source(graph, target, source.record(graph, job.dims))
+    return graph
+
+
+def _save_with_source(graph: webnn.MLGraph, target: Path, record: dict[str, Any]) -> None:
+    data = memoryview(graph._native.to_bytes())
+    start = 8 + int.from_bytes(data[:8], "little")
+    header = json.loads(bytes(data[8:start]))
+    source = json.dumps(record, separators=(",", ":"))
+    checksum = _native.checksum(source.encode())
+    header["__metadata__"] |= {"source": source, "sourceChecksum": str(checksum)}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    # The tensors stay aligned.
+    text += b" " * (-len(text) % 8)
+    parts = (len(text).to_bytes(8, "little"), text, data[start:])
+    replace_file(target, lambda file: file.writelines(parts))
