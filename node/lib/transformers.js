@@ -42,11 +42,12 @@ async function create(model, options) {
   return InferenceSession.create(model, options);
 }
 
-/** @param {NodeJS.Module | undefined} module */
-const isItsRuntime = (module) =>
-  module?.id.includes('/onnxruntime-node/') && TRANSFORMERS_FILE.test(`${module.parent?.filename}`);
+/** @param {string} path */
+const isItsRuntime = (path) =>
+  path.includes('/onnxruntime-node/') &&
+  TRANSFORMERS_FILE.test(`${require.cache[path]?.parent?.filename}`);
 
-if (Object.values(require.cache).some(isItsRuntime)) {
+if (Object.keys(require.cache).some(isItsRuntime)) {
   throw new Error(
     "Transformers.js has already chosen onnxruntime-node: import 'webnn-openvino/transformers' before it",
   );

@@ -18,13 +18,15 @@ def convert_model(job: Job, target: Path) -> webnn.MLGraph:
         with progress("Writing"):
             graph.save(target)
         return graph
-    from ..onnx._source import Source
+    from ..onnx._source import describe_files, describe_ports
 
+    # First, so that a file that changes during the import will not match.
     with progress("Reading"):
-        source = Source(job.model.path)
+        files = describe_files(job.model.path)
     graph = job.compile()
     with progress("Writing"):
-        _save_with_source(graph, target, source.record(graph, job.dims))
+        ports = describe_ports(job.model.path, graph, job.dims, job.constants)
+        _save_with_source(graph, target, files | ports)
     return graph
 
 

@@ -24,13 +24,11 @@ class Model(NamedTuple):
     format: Format
 
     def compile(
-        self, context: webnn.MLContext, dims: list[str], constants: list[str]
+        self, context: webnn.MLContext, dims: dict[str, Dimension], constants: dict[str, Any]
     ) -> webnn.MLGraph:
         builder = webnn.MLGraphBuilder(context)
         with progress("Loading"):
-            outputs = self._load(
-                builder, dict(map(_dimension, dims)), dict(map(_constant, constants))
-            )
+            outputs = self._load(builder, dims, constants)
         with progress("Compiling"):
             return builder.build_sync(outputs)
 
@@ -38,10 +36,9 @@ class Model(NamedTuple):
         """The model's file, and those that hold its external data."""
         if self.format != "onnx":
             return [self.path]
-        from ..onnx._model import read_model
         from ..onnx._source import external_files
 
-        return [self.path, *external_files(read_model(self.path)[0], self.path).values()]
+        return [self.path, *external_files(self.path).values()]
 
     def _load(
         self, builder: webnn.MLGraphBuilder, dims: dict[str, Dimension], constants: dict[str, Any]
@@ -71,7 +68,7 @@ def open_model(path: Path) -> Model:
     raise ValueError(f'"{path}" is not an ONNX model, a oneDNN graph or a graph file')
 
 
-def _dimension(text: str) -> tuple[str, Dimension]:
+def parse_dimension(text: str) -> tuple[str, Dimension]:
     """Sizes with a comma are the whole shape of an input that declares none."""
     name, _, value = text.rpartition("=")
     words = [word.strip() for word in value.removesuffix(",").split(",")]
@@ -81,7 +78,7 @@ def _dimension(text: str) -> tuple[str, Dimension]:
     return name.strip(), sizes if "," in value else sizes[0]
 
 
-def _constant(text: str) -> tuple[str, Any]:
+def parse_constant(text: str) -> tuple[str, Any]:
     name, _, value = text.rpartition("=")
     with contextlib.suppress(ValueError):
         if name:

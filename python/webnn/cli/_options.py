@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import webnn
 
-from ._models import Model, open_model
+from ._models import Dimension, Model, open_model, parse_constant, parse_dimension
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 Inputs = Annotated[
@@ -21,6 +21,8 @@ Inputs = Annotated[
 
 class Job(NamedTuple):
     model: Model
+    dims: dict[str, Dimension]
+    constants: dict[str, Any]
     compile: Callable[[], webnn.MLGraph]
 
 
@@ -63,7 +65,9 @@ def _job(
         cache_dir=cache_dir,
     )
     opened = open_model(model)
-    return Job(opened, lambda: opened.compile(context, dim or [], constant or []))
+    dims = dict(map(parse_dimension, dim or []))
+    constants = dict(map(parse_constant, constant or []))
+    return Job(opened, dims, constants, lambda: opened.compile(context, dims, constants))
 
 
 def takes_model(command: Callable[..., None]) -> Callable[..., None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import functools
 from typing import TYPE_CHECKING, Any
@@ -9,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 import onnx
 
 from .. import _native
+from .._arrays import PACKED, pack
 from ._data_types import numpy_type
-from ._model import input_shapes, read_model
+from ._inputs import input_shapes, input_values
+from ._model import read_model
 from ._weights import Weights
 
 if TYPE_CHECKING:
@@ -42,8 +45,9 @@ def _graph_tensors(graph: onnx.GraphProto) -> Iterator[onnx.TensorProto]:
     yield from _node_tensors(graph.node)
 
 
-def external_files(model: onnx.ModelProto, path: Path) -> dict[str, Path]:
+def external_files(path: Path) -> dict[str, Path]:
     """The file for each location that the model names, if the importer would read it."""
+    model, _ = read_model(path)
     tensors = list(_graph_tensors(model.graph))
     for function in model.functions:
         tensors += _node_tensors(function.node)
@@ -84,30 +88,31 @@ def _port(port: onnx.ValueInfoProto, shape: Sequence[int | str], data_type: str 
     return {"name": port.name, "type": data_type, "shape": list(shape)}
 
 
-class Source:
-    """Made before the import, so that a file that changes meanwhile will not match."""
+def describe_files(path: Path) -> Record:
+    model = _fingerprint(path)
+    external = external_files(path).items()
+    data = [{"location": location, **_fingerprint(file)} for location, file in external]
+    return {"model": model, "externalData": data}
 
-    def __init__(self, path: Path) -> None:
-        self._files: Record = {"model": _fingerprint(path)}
-        model, _ = read_model(path)
-        self._files["externalData"] = [
-            {"location": location, **_fingerprint(file)}
-            for location, file in external_files(model, path).items()
-        ]
-        # A copy, so that the weights are freed.
-        self._ports = onnx.GraphProto(
-            input=model.graph.input,
-            output=model.graph.output,
-            initializer=[onnx.TensorProto(name=each.name) for each in model.graph.initializer],
-        )
 
-    def record(self, graph: MLGraph, dims: Mapping[str, object]) -> Record:
-        shapes = input_shapes(self._ports, dims)
-        inputs = [
-            _port(port, shapes[port.name]) for port in self._ports.input if port.name in shapes
-        ]
-        outputs = [
-            _port(port, graph.outputs[port.name].shape, graph.outputs[port.name].data_type)
-            for port in self._ports.output
-        ]
-        return self._files | {"inputs": inputs, "outputs": outputs}
+def describe_ports(
+    path: Path, graph: MLGraph, dims: Mapping[str, object], constants: Mapping[str, object]
+) -> Record:
+    """Those of the model, as they are in the graph that these options made of it."""
+    declared = read_model(path)[0].graph
+    values = input_values(declared, constants)
+    shapes = input_shapes(declared, dims, values)
+    inputs = []
+    for port in declared.input:
+        if port.name in values:
+            value = values[port.name]
+            stored = pack(value) if value.dtype.name in PACKED else value
+            data = base64.b64encode(stored.tobytes()).decode()
+            inputs.append(_port(port, value.shape) | {"value": data})
+        elif port.name in shapes:
+            inputs.append(_port(port, shapes[port.name]))
+    outputs = [
+        _port(port, graph.outputs[port.name].shape, graph.outputs[port.name].data_type)
+        for port in declared.output
+    ]
+    return {"inputs": inputs, "outputs": outputs}
