@@ -97,8 +97,11 @@ def new_size(length: int, repeats: int = 9) -> tuple[float, float]:
     """The first call at this length and the later ones, once its neighbours have warmed up."""
     job = write_job([length + 1, length - 1] * 20 + [length] * (1 + repeats))
     runs = [in_new_process("Python", "webnn", job)["calls"] for _ in range(NEW_SIZE_ROUNDS)]
-    first = statistics.median(calls[-repeats - 1] for calls in runs)
-    return first, statistics.median(statistics.median(calls[-repeats:]) for calls in runs)
+    first = np.array([calls[-repeats - 1] for calls in runs])
+    later = np.median([calls[-repeats:] for calls in runs], axis=1)
+    # Processes differ in speed by more than the extra, so it is taken within each.
+    seen, extra = float(np.median(later)), float(np.median(first - later))
+    return seen + extra, seen
 
 
 def open_and_fixed(length: int) -> tuple[float, float]:

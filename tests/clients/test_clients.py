@@ -9,6 +9,7 @@ import onnx
 import onnxruntime
 import pytest
 
+from tests.clients.converting import convert
 from tests.clients.encoder import dynamic_uint8, encoder, four_bit
 from tests.support.nodes import ROOT, node_output, run_node
 
@@ -24,11 +25,11 @@ def reference_states(folder, tokens):
 
 
 @pytest.mark.parametrize(
-    "convert", [lambda model: model, four_bit, dynamic_uint8], ids=["float32", "4-bit", "uint8"]
+    "quantize", [lambda model: model, four_bit, dynamic_uint8], ids=["float32", "4-bit", "uint8"]
 )
-def test_onnxruntime_web_runs_one_partition_and_matches_onnxruntime_node(node, convert, tmp_path):
+def test_onnxruntime_web_runs_one_partition_and_matches_onnxruntime_node(node, quantize, tmp_path):
     path = tmp_path / "model.onnx"
-    onnx.save(convert(encoder()), path)
+    onnx.save(quantize(encoder()), path)
     result = run_node(node, *FLAGS[node], "tests/clients/compare.mjs", path, [5, 900, 17, 3, 0])
     log = result.stdout + result.stderr
     assert result.returncode == 0, log
@@ -90,3 +91,22 @@ def test_a_bundled_transformers_needs_only_the_auto_device(folder, tmp_path):
     """
     result = run_with_clients(code, bundle, folder)
     assert result.stdout == "true\n", result.stderr
+
+
+def test_text_generation_gives_the_tokens_of_onnxruntime_node(folder, test_data, tmp_path):
+    decoder = shutil.copytree(folder, tmp_path / "decoder")
+    shutil.copyfile(test_data / "onnx-models/llama.onnx", decoder / "onnx/model.onnx")
+    convert(decoder / "onnx/model.onnx")
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 4, "hidden_size": 32}
+    (decoder / "config.json").write_text(json.dumps({"model_type": "llama", **sizes}))
+    code = """
+        const { env, pipeline } = await import('@huggingface/transformers');
+        env.allowRemoteModels = false;
+        const generate = await pipeline('text-generation', process.argv[1]);
+        const streamer = { put: (tokens) => console.log(`${tokens}`), end() {} };
+        await generate('A cat sleeps', { max_new_tokens: 12, do_sample: false, streamer });
+    """
+    expected = run_with_clients(code, decoder)
+    actual = run_with_clients(f"import 'webnn-openvino/transformers'; {code}", decoder)
+    assert len(expected.stdout.splitlines()) == 13, expected.stderr
+    assert actual.stdout == expected.stdout, actual.stderr
