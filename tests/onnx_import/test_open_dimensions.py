@@ -1,8 +1,10 @@
 """One graph against ONNX Runtime at many sizes, for what a node does differently at each."""
 
+import gc
 import itertools
 
 import numpy as np
+import psutil
 import pytest
 
 import webnn
@@ -76,6 +78,7 @@ def test_slices_are_clamped_at_each_size(step):
         "f = Cast<to = 1>(n) r = Sqrt(f) y = Mul(x, r)",
         "f = Cast<to = 1>(n) r = Pow(f, half) m = Cast<to = 7>(r) y = ConstantOfShape(m)",
         "f = Cast<to = 11>(n) q = Div(f, wide) c = Ceil(q) m = Cast<to = 7>(c) y = Tile(x, m)",
+        "c = Less(n, three) m = Where(c, end, n) y = Slice(table, zero, m)",
         "c = Less(n, three) m = Where(c, three, n) y = ConstantOfShape(m)",
         "s = Squeeze(n) a = Squeeze(three) d = Neg(a) y = Range(s, a, d)",
         "s = Squeeze(n) f = Cast<to = 1>(s) y = Range(half, f, half)",
@@ -141,6 +144,7 @@ def test_fixed_elements_of_a_shape_stay_known():
     "body",
     [
         "s = Squeeze(n) p = Range(zero, s, one) y = Gather(table, p)",
+        "s = Squeeze(n) p = Range(one, s, one) q = Add(p, zero) y = Gather(table, q)",
         "y = Gather(x, six)",
         "values, y = TopK(x, seven)",
     ],
@@ -176,7 +180,7 @@ def test_scales_that_follow_from_sizes():
     body = """f = Cast<to = 1>(n) more = Add(f, tenth) s = Div(more, four)
         scales = Concat<axis = 0>(one, s) y = Resize<mode = "cubic">(table, , scales)"""
     model = of_length(body, tenth=f32(0.1), four=f32(4), one=f32([1]), table=floats(2, 4))
-    assert_matches_at(model, vectors(1, 4, 7))
+    assert_matches_at(model, vectors(1, 3, 7))
 
 
 @pytest.mark.parametrize(
@@ -195,7 +199,7 @@ def test_refusals_name_the_dimension(body):
 
 
 @pytest.mark.parametrize(
-    ("past", "mask"), [("past", "past + 1"), ("past", "seq"), ("seq", "seq"), ("None", "None")]
+    ("past", "mask"), [("past", "past+1"), ("past", "seq"), ("seq", "seq"), ("None", "None")]
 )
 def test_names_that_cannot_hold_fail_no_call(past, mask):
     text = """g (float[1, seq] x, float[1, p] cache, float[1, m] mask) => (y) {
@@ -223,3 +227,21 @@ def test_empty_inputs_and_outputs(dims):
     model, feeds = parse(text, one=[1]), {"x": floats(2, 3), "cache": floats(2, 0)}
     graph = build(model, dims=dims)
     assert_close(graph.context.compute_sync(graph, feeds), run_reference(model, feeds))
+
+
+def test_the_two_graphs_of_a_merged_decoder_share_their_weights(context):
+    text = """g (int64[seq] ids, bool[1] use_cache_branch) => (y) { y = If<
+        then_branch = yes () => (a) { e = Gather(table, ids) n = Neg(e) a = MatMul(n, w) },
+        else_branch = no () => (b) { e = Gather(table, ids) b = MatMul(e, w) }
+    >(use_cache_branch) }"""
+    table = floats(10240, 1024)
+    model = parse(text, table=table, w=table.T)
+    graphs, resident = [], []
+    for flag in (False, True):
+        builder = webnn.MLGraphBuilder(context)
+        outputs = webnn.onnx.load(builder, model, constants={"use_cache_branch": [flag]})
+        graphs.append(builder.build_sync(outputs))
+        del builder, outputs
+        gc.collect()
+        resident.append(psutil.Process().memory_info().rss)
+    assert resident[1] - resident[0] < table.nbytes / 2
