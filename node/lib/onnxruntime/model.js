@@ -106,7 +106,8 @@ async function openBeside(modelPath, settings) {
         throw needsConverting(`there is no graph file "${graphPath}"`, modelPath, { cause });
       // With overrides, the fault may lie in their sizes.
       const isDamaged = cause instanceof TypeError && settings.sizes.size === 0;
-      throw isDamaged ? needsConverting(cause.message, modelPath, { cause }) : cause;
+      if (!isDamaged) throw cause;
+      throw needsConverting(cause.message.replace(/^load: /, ''), modelPath, { cause });
     },
   );
 }

@@ -1,8 +1,9 @@
 """Writes graph files that say what they were made from."""
 
 import json
+import os
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import webnn
 
@@ -10,6 +11,9 @@ from .. import _native
 from ._files import replace_file
 from ._options import Job
 from ._terminal import progress
+
+# What safetensors reads, and so what `save` writes.
+_MOST_HEADER_BYTES = 100_000_000
 
 
 def convert_model(job: Job, target: Path) -> webnn.MLGraph:
@@ -40,5 +44,15 @@ def _save_with_source(graph: webnn.MLGraph, target: Path, record: dict[str, Any]
     text = json.dumps(header, separators=(",", ":")).encode()
     # The tensors stay aligned.
     text += b" " * (-len(text) % 8)
-    parts = (len(text).to_bytes(8, "little"), text, data[start:])
-    replace_file(target, lambda file: file.writelines(parts))
+    if len(text) > _MOST_HEADER_BYTES:
+        raise ValueError(
+            f"the graph's operators, names and labels take a header of {len(text)} bytes; "
+            f"the limit is {_MOST_HEADER_BYTES}"
+        )
+
+    def write(file: BinaryIO) -> None:
+        file.writelines((len(text).to_bytes(8, "little"), text, data[start:]))
+        file.flush()
+        os.fsync(file.fileno())
+
+    replace_file(target, write)
