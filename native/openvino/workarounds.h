@@ -19,9 +19,9 @@ bool is_safe(const Program& program, const Step& step);
 // MaxPool that loses NaN, or fails to compile. So a step of ours takes the pixels first.
 void take_strides_from_pointwise_convolutions(Program& program);
 
-// Its activations and its MaxPool drop NaN, which infinities make too; and its matmul by blocks
-// makes NaN of an infinity. So these slots, which reach one of those, are watched, and a run in
-// which one is not ordinary is done again by our kernels.
+// Its activations and its MaxPool drop NaN, which infinities make too; and in its matmul by blocks
+// an infinity times a weight of 0 is not NaN. So these slots, which reach one of those, are
+// watched, and a run in which one is not ordinary is done again by our kernels.
 std::vector<bool> slots_to_watch(const Program& program, const std::vector<bool>& is_translated);
 // Whether all are finite, and far from making a product overflow.
 bool are_ordinary(std::span<const float> values);

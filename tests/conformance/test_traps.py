@@ -143,9 +143,9 @@ def test_an_extreme_input_before_an_activation(value):
     )
 
 
-@pytest.mark.parametrize("rows", [1, 5])
-def test_an_infinity_times_blocks(rows):
-    case = written(patterns.packed_matmul, data_type="int4", groups=4, zero_point=None, rows=rows)
+def test_an_infinity_times_a_weight_of_zero():
+    options = {"data_type": "int4", "groups": 4, "zero_point": None, "rows": 5, "columns": 128}
+    case = written(patterns.packed_matmul, **options)
     next(each for each in case.inputs.values() if not each.constant).values[0, 58] = -np.inf
     assert checked_steps(case)
 
