@@ -17,12 +17,15 @@ constexpr std::int64_t kBlockRows = 24;
 // done on all rows before the next, so that the CPU can overlap them.
 template <class Score>
 void weigh(Matrix<float> scores, std::int64_t rows, std::int64_t length, const Score& score) {
+  // Rows are filled to whole vectors with weights of 0, since a loop's remainder is slow.
+  const std::int64_t padded = product::round_up(length, product::tiles().lanes);
   std::array<float, kBlockRows> of_row;
   for (std::int64_t i = 0; i < rows; ++i) {
     const auto key = [=, row = scores.row(i)](std::int64_t j) {
       return math::order_key<true>(row[j] = score(i, j));
     };
     of_row[i] = math::from_order_key<float>(Extreme<std::int32_t, true>::over(length, key));
+    for (std::int64_t j = length; j < padded; ++j) scores.row(i)[j] = -math::kInfinity;
   }
   for (std::int64_t i = 0; i < rows; ++i) {
     const auto weight = [greatest = of_row[i], row = scores.row(i)](std::int64_t j) {
@@ -30,10 +33,10 @@ void weigh(Matrix<float> scores, std::int64_t rows, std::int64_t length, const S
       const auto [power, excess] = math::split_exp(difference, -0.0F);
       return row[j] = difference < -85 ? 0 : (1 + excess) * math::two_to(power);
     };
-    of_row[i] = 1 / Sum<float>::over(length, weight);
+    of_row[i] = 1 / Sum<float>::over(padded, weight);
   }
   for (std::int64_t i = 0; i < rows; ++i) {
-    for (std::int64_t j = 0; j < length; ++j) scores.row(i)[j] *= of_row[i];
+    for (std::int64_t j = 0; j < padded; ++j) scores.row(i)[j] *= of_row[i];
   }
 }
 
@@ -58,6 +61,10 @@ class Side {
                  product::Format::Floats),
         is_packed_(!packing_.view().is_read_in_place(rows)) {}
 
+  // Panels are whole vectors wide, and quicker to multiply by as such.
+  std::int64_t readable_columns() const {
+    return product::round_up(packing_.view().columns.size, is_packed_ ? product::tiles().lanes : 1);
+  }
   std::size_t bytes() const { return is_packed_ ? packing_.bytes() : 0; }
 
   product::Weights arrange(const float* data, std::byte* room) const {
@@ -94,7 +101,7 @@ class Attending {
         blocks_((rows_ + kBlockRows - 1) / kBlockRows) {
     batch_.resize(batch_.size() - 2);
     const std::int64_t work = webnn::product(batch_) * rows_ * (4 + depth_ / 8);
-    threads_ = work < kWorkForThreads / length_ ? 1 : operands.threads;
+    threads_ = work < kWorkForThreads / 8 / length_ ? 1 : operands.threads;
   }
 
   std::size_t workspace_bytes() const { return threads_ * thread_bytes(); }
@@ -141,7 +148,7 @@ class Attending {
     std::byte* scratch = room + score_bytes();
     product::multiply(
         product::Rows::of(at(buffers.in<float>(0), query_, matrix).from(first, 0), rows), keys, 0,
-        length_, product::Destination::plain(scores), scratch);
+        keys_.readable_columns(), product::Destination::plain(scores), scratch);
     constexpr float kNoMask = 0;
     const Matrix<const float> mask = buffers.inputs[3] != nullptr
                                          ? at(buffers.in<float>(3), mask_, matrix).from(first, 0)
