@@ -77,11 +77,18 @@ Results admit(const Graph& graph, const Node& node, ShapeValues& values) {
   Symbols* symbols = graph.symbols.get();
   if (symbols != nullptr) symbols->drop_demands();
   require_table_limits(graph, node);
-  Results results = is_shorthand(node.op) ? results_of(graph, spelled_out(graph, node, values))
-                                          : results_of(graph, node);
+  const auto spelled =
+      is_shorthand(node.op) ? std::optional(spelled_out(graph, node, values)) : std::nullopt;
+  Results results = results_of(graph, spelled ? *spelled : node);
   if (symbols == nullptr) return results;
   symbols->keep_demands();
   for (const Descriptor& result : results) symbols->admit(result);
+  // A start or a padding is no operand's dimension, but must not overflow on the way either.
+  for (const Attribute& attribute : (spelled ? *spelled : node).attributes) {
+    const auto* sizes = std::get_if<Integers>(&attribute);
+    if (sizes == nullptr) continue;
+    for (const std::int64_t size : *sizes) symbols->admit({DataType::Uint8, {size}});
+  }
   return results;
 }
 
@@ -119,7 +126,10 @@ void require_positive(std::string_view name, const Integers& list, std::size_t l
 }
 
 Shape require_broadcast(const Argument& a, const Argument& b) {
-  if (a.shape == b.shape) return a.shape;
+  // Most often one shape is the end of the other.
+  const auto& [shorter, longer] = std::minmax(
+      a.shape, b.shape, [](const Shape& x, const Shape& y) { return x.size() < y.size(); });
+  if (std::equal(shorter.rbegin(), shorter.rend(), longer.rbegin())) return longer;
   if (const auto sizes = broadcast(a.sizes(), b.sizes())) return sizes->shape();
   fail(ErrorKind::Type, "the shapes of ", a.name, " and ", b.name,
        " must broadcast together; found ", a.sizes(), " and ", b.sizes());

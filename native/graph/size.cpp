@@ -109,7 +109,7 @@ Size floor_by_number(const Size& a, std::int64_t divisor) {
 std::optional<std::pair<Size, Size>> cancelled(const Size& a, const Size& b) {
   if (b.is_number()) return std::nullopt;
   Polynomial divisor = b.polynomial();
-  std::int64_t common = scaled_core(divisor).scale;
+  std::int64_t common = std::abs(scaled_core(divisor).scale);
   common = std::gcd(common, divisor.constant % common);
   for (Polynomial::Term& term : divisor.terms) term.coefficient /= common;
   divisor.constant /= common;
@@ -140,19 +140,15 @@ const Formula* formula_of(const Size& size, Kind kind) {
   return formula != nullptr && formula->kind == kind ? formula : nullptr;
 }
 
-Size Size::of(std::int64_t dimension, Symbols* symbols) {
-  if (!is_symbol(dimension)) return dimension;
+Size Size::of_symbol(std::int64_t dimension, Symbols* symbols) {
   const auto index = static_cast<std::uint32_t>(symbol_index(dimension));
   const Formula& formula = symbols->formula(index);
   return {formula.kind == Kind::Polynomial ? formula.operands[0] : Polynomial::of_symbol(index),
           symbols};
 }
 
-std::int64_t Size::dimension() const {
-  if (is_number()) {
-    require(number() >= 0, "a size must not be negative; found ", number());
-    return number();
-  }
+std::int64_t Size::to_symbol() const {
+  require(!is_number(), "a size must not be negative; found ", number());
   if (const auto index = polynomial_.symbol()) return ~std::int64_t{*index};
   return symbols_->symbol_for({Kind::Polynomial, {polynomial_}}).dimension();
 }
@@ -275,8 +271,14 @@ Claim operator<(const Size& a, const Size& b) {
 }
 
 Claim operator!(const Claim& claim) { return Claim(1 - claim.flag()); }
-Claim operator&&(const Claim& a, const Claim& b) { return Claim(least(a.flag(), b.flag())); }
-Claim operator||(const Claim& a, const Claim& b) { return Claim(greatest(a.flag(), b.flag())); }
+
+Claim operator&&(const Claim& a, const Claim& b) {
+  return a.is_certain() ? b : Claim(least(a.flag(), b.flag()));
+}
+
+Claim operator||(const Claim& a, const Claim& b) {
+  return a.is_certain() ? a : Claim(greatest(a.flag(), b.flag()));
+}
 
 Claim divides(const Size& divisor, const Size& whole) {
   return floor_quotient(whole, divisor) * divisor == whole;

@@ -19,19 +19,26 @@ class Size {
       : polynomial_(std::move(polynomial)), symbols_(symbols) {}
 
   // From and to an element of a Shape, which cannot be a negative number.
-  static Size of(std::int64_t dimension, Symbols* symbols);
-  std::int64_t dimension() const;
+  static Size of(std::int64_t dimension, Symbols* symbols) {
+    return is_symbol(dimension) ? of_symbol(dimension, symbols) : Size(dimension);
+  }
+  std::int64_t dimension() const { return is_number() && number() >= 0 ? number() : to_symbol(); }
 
   bool is_number() const { return polynomial_.is_number(); }
   std::int64_t number() const { return polynomial_.constant; }
   // Whether the two are equal whatever the sizes.
-  bool is(const Size& other) const { return polynomial_ == other.polynomial_; }
+  bool is(const Size& other) const {
+    return number() == other.number() && polynomial_.terms == other.polynomial_.terms;
+  }
 
   const Polynomial& polynomial() const { return polynomial_; }
   // May be null for a number.
   Symbols* symbols() const { return symbols_; }
 
  private:
+  static Size of_symbol(std::int64_t dimension, Symbols* symbols);
+  std::int64_t to_symbol() const;
+
   Polynomial polynomial_;
   Symbols* symbols_ = nullptr;
 };

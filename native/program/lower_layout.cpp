@@ -12,9 +12,15 @@ Value moved(Lowering& to, kernels::Any kernel, const Argument& input) {
 }  // namespace
 
 Value lower(Lowering& to, const ops::Identity& op) { return to.in_any_type(op.input.operand); }
-Value lower(Lowering& to, const ops::Reshape& op) { return to.in_any_type(op.input.operand); }
 Value lower(Lowering& to, const ops::Expand& op) { return moved(to, kernels::Expand{}, op.input); }
 Value lower(Lowering& to, const ops::Tile& op) { return moved(to, kernels::Tile{}, op.input); }
+
+Value lower(Lowering& to, const ops::Reshape& op) {
+  Value x = to.in_any_type(op.input.operand);
+  // A constant of open shape could not be packed once for all sizes, so it becomes data.
+  if (to.is_known(x) && !to.result().is_ordinary()) return moved(to, kernels::Cast{}, op.input);
+  return x;
+}
 
 Value lower(Lowering& to, const ops::Transpose& op) {
   return to.transposed(to.in_any_type(op.input.operand), permutation_of(op));

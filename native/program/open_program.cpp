@@ -27,7 +27,11 @@ OpenProgram::OpenProgram(Program program) : program_(std::move(program)) {
 }
 
 const Program& OpenProgram::at(const Integers& values) {
-  for (const auto& [place, symbol] : places_) *place = settled(symbol, values);
+  for (const auto& [place, symbol] : places_) {
+    *place = settled(symbol, values);
+    // The passes may have rewritten a size that the conditions vouch for.
+    require(*place >= 0, "the graph's arithmetic on sizes overflows");
+  }
   for (const auto& [slot, sizes] : program_.size_lists)
     program_.constants[slot] = truncated_constant(sizes, DataType::Uint32);
   if (!has_empty_values(program_)) return program_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "program/arena_layout.h"
@@ -30,6 +31,8 @@ class Planner {
       ++area;
     }
     const std::vector<std::uint32_t> use_counts = program.use_counts();
+    prepared_.reserve(program.steps.size());
+    plan.calls.reserve(program.steps.size());
     for (std::span steps(program.steps); !steps.empty();) {
       const std::span chain = steps.first(separable_length(steps, use_counts));
       prepare(chain.size() == 1 ? chain.front() : joined_.emplace_back(joined(chain)), threads);
@@ -64,8 +67,18 @@ class Planner {
 
   Slot& owner_of(const Value& value) { return slots_[slots_[value.slot].owner]; }
 
+  // Allocating every step's shapes anew would take half the time of planning.
+  const kernels::Operands& operands_of(const Step& step, int threads) {
+    kernels::Operands& operands = operands_by_count_[step.inputs.size()];
+    operands.inputs.assign(step.inputs.begin(), step.inputs.end());
+    operands.output = step.output;
+    operands.packs = step.packs;
+    operands.threads = threads;
+    return operands;
+  }
+
   void prepare(const Step& step, int threads) {
-    kernels::Kernel kernel = kernels::prepare_any(step.kernel, step.operands(threads));
+    kernels::Kernel kernel = kernels::prepare_any(step.kernel, operands_of(step, threads));
     Slot& result = slots_[step.output.slot];
     if (kernel.view_offset && !result.is_output) {
       const Slot& source = slots_[step.inputs.front().slot];
@@ -144,6 +157,7 @@ class Planner {
   std::vector<Slot> slots_;
   std::vector<std::pair<const Step*, kernels::Kernel>> prepared_;
   std::deque<Step> joined_;
+  std::map<std::size_t, kernels::Operands> operands_by_count_;
   ArenaLayout layout_;
 };
 

@@ -40,6 +40,7 @@ std::optional<Quantized> quantized(Lowering& to, Operand operand, const Shape& b
   const auto op = dequantizing(to.graph(), operand);
   if (!op || bits_of(op->input.type) > 8) return std::nullopt;
   const Shape& shape = to.graph()[operand].shape;
+  if (!is_fixed(shape) && to.is_known(to.in_any_type(op->input.operand))) return std::nullopt;
   const bool has_one = op->scale.is_single();
   if (!has_one &&
       !(op->input.is_ordinary() && op->scale.is_ordinary() && is_fixed(shape) && is_fixed(blocks)))

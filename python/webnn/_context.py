@@ -273,7 +273,7 @@ class MLGraph:
     def compute_shapes(
         self, input_shapes: Mapping[str, Sequence[int]]
     ) -> dict[str, tuple[int, ...]]:
-        """The outputs' shapes for inputs of these shapes, or the TypeError that a call would raise."""
+        """The outputs' shapes for inputs of these. Raises the TypeError that a call would."""
         return self._native.compute_shapes(input_shapes)
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import numpy as np
 import pytest
@@ -66,7 +67,7 @@ def argument(rng, parameter, operands):
     return several(small) if parameter.kind.endswith("s") else small()
 
 
-def random_graph(rng, context):
+def random_graph(rng, context, names=()):
     builder, usual = (
         webnn.MLGraphBuilder(context),
         rng.choice(["float32"] * 8 + TABLE.enums["DataType"]),
@@ -77,7 +78,9 @@ def random_graph(rng, context):
         data_type = usual if rng.random() < 0.8 else rng.choice(TABLE.enums["DataType"])
         is_input = rng.random() < 0.6
         operands.append(
-            builder.input(str(i), shape, data_type)
+            builder.input(
+                str(i), [rng.choice([size, *names]) if names else size for size in shape], data_type
+            )
             if is_input
             else builder.constant(np.ones(shape), data_type)
         )
@@ -94,7 +97,9 @@ def random_graph(rng, context):
             assert str(error).startswith(f"{name}: ")
             continue
         small = [
-            x for x in (made if isinstance(made, list) else [made]) if math.prod(x.shape) < 10**4
+            x
+            for x in (made if isinstance(made, list) else [made])
+            if math.prod(size for size in x.shape if isinstance(size, int) and size) < 10**4
         ]
         operands += small
         results += small
@@ -120,3 +125,29 @@ def test_random_calls(context, part):
         assert {name: y.shape for name, y in run(graph, **inputs).items()} == {
             name: y.shape for name, y in outputs.items()
         }
+
+
+def test_random_calls_with_named_dimensions(context):
+    ran = 0
+    for seed in range(40 * ROUNDS):
+        rng = random.Random(seed)
+        builder, outputs = random_graph(rng, context, "ab")
+        outputs = dict(rng.sample(list(outputs.items()), min(len(outputs), 3)))
+        try:
+            graph = builder.build_sync(outputs)
+        except (TypeError, webnn.OperationError) as error:
+            assert re.search("must not be empty|no sizes suit|groups must divide", str(error)), seed
+            continue
+        for _ in range(4):
+            sizes = {name: rng.randrange(4) for name in "ab"}
+            shapes = {name: [sizes.get(d, d) for d in x.shape] for name, x in graph.inputs.items()}
+            try:
+                expected = graph.compute_shapes(shapes)
+            except TypeError as error:
+                assert re.match(r'computeShapes: \w+: .* \(with "', str(error)), seed
+                continue
+            if all(math.prod(shape) < 10**6 for shape in expected.values()):
+                inputs = {name: np.ones(shape, np.uint8) for name, shape in shapes.items()}
+                assert {name: y.shape for name, y in run(graph, **inputs).items()} == expected
+                ran += 1
+    assert ran > 40 * ROUNDS

@@ -148,6 +148,30 @@ def test_an_empty_value_leaves_other_steps_alone(builder):
     assert run(graph, past=[], ids=[2, 1])["y"].tolist() == [30, 20, 0]
 
 
+@pytest.mark.parametrize("is_quantized", [False, True])
+def test_weights_of_open_shape(builder, is_quantized):
+    x, columns = builder.input("x", [2, "depth"]), builder.input("bias", ["columns"])
+    weights = builder.constant(np.arange(24), "int8" if is_quantized else "float32")
+    if is_quantized:
+        weights = builder.dequantize_linear(
+            weights, builder.constant([1.0]), builder.constant([0], "int8")
+        )
+    graph = builder.build_sync({"y": x @ builder.reshape(weights, ["depth", "columns"]) + columns})
+    for depth in (3, 8):
+        result = run(graph, x=np.ones((2, depth)), bias=np.ones(24 // depth))["y"]
+        assert (result == np.arange(24).reshape(depth, -1).sum(0) + 1).all()
+
+
+def test_a_start_that_overflows_on_the_way_is_refused(builder):
+    (size,) = sizes_of(builder, builder.input("x", ["n"]))
+    start = builder.min(size * size * size, builder.constant([2], "int64"))
+    picked = builder.slice_dynamic(builder.constant([5, 6, 7]), start, builder.constant([1]))
+    graph = builder.build_sync({"y": picked})
+    assert run(graph, x=[0])["y"] == [6]
+    with pytest.raises(TypeError, match=r'overflows .* "n" = 4194304'):
+        graph.compute_shapes({"x": [2**22]})
+
+
 def test_attention_over_no_keys_gives_zeros(builder):
     x, keys = builder.input("x", [3, 4]), builder.input("keys", ["n", 4])
     graph = builder.build_sync({"y": builder.softmax(x @ builder.transpose(keys), 1) @ keys})
