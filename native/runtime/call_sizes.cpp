@@ -22,11 +22,13 @@ std::size_t CallSizes::position_of(std::int64_t dimension) const {
 void CallSizes::give_shape(std::string_view input, const Given& shape) {
   if (inputs_->unneeded().contains(input)) return;
   const Port& port = inputs_->find(input, 0);
-  const std::string name = "the shape of " + inputs_->subject(port);
-  const std::string item_name = "each size in " + name;
   Shape sizes;
-  for (const Given& size : expect<Given::List>(shape, name, "a list"))
-    sizes.push_back(to_uint(size, item_name));
+  try {
+    for (const Given& size : expect<Given::List>(shape, "the shape", "a list"))
+      sizes.push_back(to_uint(size, "each size in the shape"));
+  } catch (const Error&) {
+    rethrow_within(inputs_->subject(port));
+  }
   give_shape(port, sizes);
 }
 

@@ -33,6 +33,10 @@ Runner& SizedGraph::make_runner(const std::function<std::unique_ptr<Runner>()>& 
   return *runner_;
 }
 
+std::size_t RecentSizes::Hash::operator()(const Integers& sizes) const {
+  return checksum_of(std::as_bytes(std::span(sizes)));
+}
+
 RecentSizes::Entry RecentSizes::find(const Integers& named_sizes) {
   const std::scoped_lock lock(mutex_);
   const auto found = places_.find(named_sizes);

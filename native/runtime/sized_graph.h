@@ -3,8 +3,8 @@
 #include <atomic>
 #include <functional>
 #include <list>
-#include <map>
 #include <mutex>
+#include <unordered_map>
 
 #include "program/runner.h"
 
@@ -55,13 +55,16 @@ class RecentSizes {
   Entry add(const Integers& named_sizes, Entry entry);
 
  private:
+  struct Hash {
+    std::size_t operator()(const Integers& sizes) const;
+  };
   using Entries = std::list<std::pair<Integers, Entry>>;
 
   std::size_t capacity_;
   std::mutex mutex_;
   // The latest first.
   Entries entries_;
-  std::map<Integers, Entries::iterator> places_;
+  std::unordered_map<Integers, Entries::iterator, Hash> places_;
 };
 
 }  // namespace webnn

@@ -68,7 +68,7 @@ for (const method of ['compute', 'computeSync']) {
       [{ past: floats(1, 2), x: floats(1, 2) }, /does not settle .* \{ data, shape \}/],
       [{ past, x: new Float64Array(2) }, /float32\[batch, seq\]; found float64/],
       [{ past, x: { data: [1, 2], shape: [2, 1] } }, /found a plain array/],
-      [{ past, x: { data: floats(1, 2), shape: [2, -1] } }, /shape of input "x" .* found -1/],
+      [{ past, x: { data: floats(1, 2), shape: [2, -1] } }, /input "x": each size .* found -1/],
       [{ past, x: { data: floats(), shape: [2, 2 ** 30 - 1] } }, /"x" is .* the limit is/],
       [{ past }, /"x" is missing/],
     ];
@@ -86,7 +86,12 @@ test('a length settles a name that repeats', () => {
 
 test('dispatch checks its tensors', async () => {
   const [first, x, y, wrong] = await Promise.all(
-    [[1, 1], [1, 2], [1, 1, 3], [1, 1, 4]].map((shape) => tensorOf(context, float32(...shape))),
+    [
+      [1, 1],
+      [1, 2],
+      [1, 1, 3],
+      [1, 1, 4],
+    ].map((shape) => tensorOf(context, float32(...shape))),
   );
   const size = await tensorOf(context, { dataType: 'uint32', shape: [2] });
   context.writeTensor(x, floats(5, 6));

@@ -96,8 +96,8 @@ test('a damaged, a foreign and a newer file are each called so', async () => {
   damaged[file.length - 1] ^= 1;
   await assert.rejects(outputsOf(damaged), { name: 'TypeError', message: /is damaged.*checksum/ });
   await assert.rejects(outputsOf(Buffer.from('Some other file')), /not a WebNN graph file/);
-  const newer = rewritten((metadata) => (metadata.version = '2'));
-  await assert.rejects(outputsOf(newer), { name: 'NotSupportedError', message: /version 2/ });
+  const newer = rewritten((metadata) => (metadata.version = '3'));
+  await assert.rejects(outputsOf(newer), { name: 'NotSupportedError', message: /version 3/ });
 });
 
 test('mutated bytes are refused or change nothing', async () => {

@@ -187,8 +187,8 @@ def test_a_damaged_a_foreign_and_a_newer_file_are_each_called_so():
         outputs_of(VERSION_1.read_bytes()[:-1] + b"?")
     with pytest.raises(TypeError, match="not a WebNN graph file"):
         outputs_of(b"Some other file")
-    with pytest.raises(webnn.NotSupportedError, match="version 2"):
-        outputs_of(rewritten(lambda header: header["__metadata__"].update(version="2")))
+    with pytest.raises(webnn.NotSupportedError, match="version 3"):
+        outputs_of(rewritten(lambda header: header["__metadata__"].update(version="3")))
 
 
 def test_a_file_cannot_claim_more_than_it_holds():

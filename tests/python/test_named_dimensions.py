@@ -254,7 +254,7 @@ def test_bad_sizes_name_their_cause_and_leave_the_context_usable(builder, contex
             context.dispatch(graph, tensors, {})
     for shapes, message in [
         ({"x": [1, 2]}, r'"mask" is missing; it must be float32\[batch, total\]'),
-        ({"x": [1, "seq"]}, 'each size in the shape of input "x" must be an integer'),
+        ({"x": [1, "seq"]}, 'input "x": each size in the shape must be an integer'),
         ({"x": [0, 2**32 - 1], "mask": [0, 1]}, 'input "x" has shape .* from 0 to 2147483647'),
         ({"q": []}, 'no input "q"'),
     ]:
@@ -383,7 +383,8 @@ def test_the_disk_cache(tmp_path):
         builder = webnn.MLGraphBuilder(webnn.create_context(cache_dir=sys.argv[1]))
         weights = builder.exp(builder.constant(np.zeros((100, 3))))
         graph = builder.build_sync({"y": builder.input("x", [sys.argv[2], 100]) @ weights})
-        print(graph.cache_hit, graph.outputs["y"].shape[0], run(graph, x=np.ones((2, 100)))["y"].sum())
+        total = run(graph, x=np.ones((2, 100)))["y"].sum()
+        print(graph.cache_hit, graph.outputs["y"].shape[0], total)
     """
     assert python_output(code, tmp_path, "n") == "None n 600.0"
     assert python_output(code, tmp_path, "m") == "disk m 600.0"
