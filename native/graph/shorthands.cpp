@@ -15,9 +15,8 @@ Shape squeezed(const ops::Squeeze& op) {
   Shape shape;
   for (std::int64_t axis = 0; axis < op.input.rank(); ++axis) {
     const Claim is_one = sizes[axis] == 1;
-    require(op.axes || sizes[axis].is_number(),
-            "axes must be given, since the rank of the result ", "would depend on whether ",
-            sizes[axis], " is 1");
+    require(op.axes || sizes[axis].is_number(), "axes must be given, since the rank of the result ",
+            "would depend on whether ", sizes[axis], " is 1");
     if (op.axes ? std::ranges::count(*op.axes, axis) == 0 : !is_one.is_certain()) {
       shape.push_back(op.input.shape[axis]);
     } else {

@@ -8,11 +8,13 @@ const { ml } = webnn;
 test('[EnforceRange] truncates, converts, and refuses what is out of range', () => {
   const builder = newBuilder();
   const shape = new Set([2.9, '3', true, { valueOf: () => 4 }]);
-  const x = builder.input('x', { dataType: 'float32', shape });
+  const x = builder.constant({ dataType: 'float32', shape }, new Float32Array(24));
   assert.deepEqual(x.shape, [2, 3, 1, 4]);
+  // Where a dimension may be a name, a string is one.
+  assert.deepEqual(builder.input('x', { dataType: 'float32', shape }).shape, [2, '3', 1, 4]);
   assert.deepEqual(builder.argMax(x, -0.9).shape, [3, 1, 4]);
   for (const bad of [-1, 2 ** 32, 2 ** 32 + 1, NaN, Infinity, 1n, 'one', {}, Symbol(), undefined]) {
-    assert.throws(() => builder.input('y', float32(bad)), TypeError);
+    assert.throws(() => builder.input('y', float32(bad === 'one' ? '' : bad)), TypeError);
     assert.throws(() => builder.softmax(x, bad), TypeError);
   }
   for (const bad of [4, '4', null, { length: 1, 0: 4 }]) {
