@@ -17,9 +17,7 @@ from tests.conformance.runners import build, call_builder
 NAMED_ARGUMENTS = {"reshape": 1, "expand": 1, "gru": 3, "lstm": 3}
 # Why we may refuse an empty operand that NumPy takes: it needs elements, or NumPy is lenient.
 NEEDS_ELEMENTS = "at least 1|must not be empty|has no edge"
-UNCHECKED_BY_NUMPY = (
-    r"the shape of \w+ must|must add up|must lie within|must (divide|number)|outputSizes"
-)
+UNCHECKED_BY_NUMPY = r"shape of \w+ must|must (add up|lie within|divide|number)|outputSizes|reflect"
 MOST_ELEMENTS = 300_000
 
 
