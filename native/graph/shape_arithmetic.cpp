@@ -101,7 +101,7 @@ Size to_real(const Size& integer) { return simplified(Kind::ToReal, {integer}); 
 // The integer that a float is known to be, which lets its arithmetic cancel as that of integers.
 std::optional<Size> whole(const Size& real) {
   if (const Formula* formula = formula_of(real, Kind::ToReal)) {
-    const Size integer(formula->operands[0], real.symbols());
+    Size integer(formula->operands[0], real.symbols());
     require(integer >= -kMostExactReal && integer <= kMostExactReal,
             "float32 does not hold the size ", integer, " exactly");
     return integer;

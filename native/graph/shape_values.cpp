@@ -209,8 +209,10 @@ class Interpreter {
       auto next = element(place);
       if (!next) return std::nullopt;
       elements.push_back(std::move(*next));
-      for (std::size_t axis = shape.size(); axis-- > 0 && ++place[axis] == shape[axis];)
+      for (std::size_t axis = shape.size(); axis-- > 0;) {
+        if (++place[axis] < shape[axis]) break;
         place[axis] = 0;
+      }
     }
     return elements;
   }

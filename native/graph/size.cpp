@@ -44,7 +44,7 @@ Size literally(Kind kind, const Sizes& operands, Op op = Op::Input) {
     if (const auto number = value_of(kind, op, numbers)) return {{{}, *number}, symbols};
     require(symbols != nullptr, "a size overflows 64 bits");
   }
-  const Size symbol = symbols->symbol_for(std::move(formula));
+  Size symbol = symbols->symbol_for(std::move(formula));
   const Bounds bounds = bounds_of(symbol);
   if (bounds.least != bounds.greatest) return symbol;
   return {{{}, static_cast<std::int64_t>(bounds.least)}, symbols};
