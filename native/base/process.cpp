@@ -127,10 +127,9 @@ bool is_forked() { return forked; }
 
 void require_unforked() {
   if (!forked) return;
-  fail(
-      ErrorKind::InvalidState,
-      "this process was forked from one that had used WebNN, whose threads do not survive a fork; "
-      "start processes with \"spawn\", as in multiprocessing.get_context(\"spawn\")");
+  fail(ErrorKind::InvalidState,
+       "this process was forked from one that had used WebNN, whose threads do not survive a fork; "
+       "start processes with \"spawn\", as in multiprocessing.get_context(\"spawn\")");
 }
 
 Busy::Busy() {
