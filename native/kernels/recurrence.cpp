@@ -8,8 +8,6 @@
 namespace webnn::kernels {
 namespace {
 
-using product::Matrix;
-
 // A GRU that resets first needs two gates before it can multiply by the third.
 bool multiplies_once(const Recurrence& recurrence) {
   return recurrence.is_lstm || recurrence.resets_after;

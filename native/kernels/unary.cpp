@@ -51,7 +51,7 @@ FloatMap trigonometric(Usual /*usual*/) {
           continue;
         }
         for (std::int64_t i = first; i < end; ++i)
-          y[i] = is_large(x[i]) ? static_cast<float>(kRare(x[i])) : usual(x[i]);
+          y[i] = is_large(x[i]) ? static_cast<float>(kRare(double{x[i]})) : usual(x[i]);
       }
     });
   };

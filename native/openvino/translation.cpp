@@ -233,7 +233,7 @@ class Translator {
       after[i] = std::max<std::int64_t>(overhang, 0);
       extra[i] = std::max<std::int64_t>(-overhang, 0);
     }
-    const auto convolve = [&]<class Dense, class Grouped>(auto... rest) {
+    const auto convolve = [&]<class Dense, class Grouped>(const auto&... rest) {
       const auto strides = list_of<ov::Strides>(window.strides);
       const auto before = list_of<ov::CoordinateDiff>(window.padding);
       const auto dilations = list_of<ov::Strides>(window.dilations);

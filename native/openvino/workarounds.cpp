@@ -21,6 +21,8 @@ using namespace kernels;
 
 // Its pool adds floats one after another, however many there are.
 constexpr std::int64_t kMostTermsOfMean = 64;
+// So may its products. This is deeper than the layers of real models.
+constexpr std::int64_t kMostTermsOfProduct = 32768;
 
 bool is_ordinary_constant(const Program& program, const Value& value) {
   const SharedConstant data = program.constant(value);
@@ -63,6 +65,7 @@ bool is_safe(const Program& program, const Step& step, const Matmul& matmul) {
   const std::int64_t depth = step.inputs[kData].shape.back();
   // It cannot compile a sequence of matmuls in which it sees a single weight.
   if (weights.elements() == 1) return false;
+  if (depth > kMostTermsOfProduct) return false;
   if (step.inputs[kWeightScales].exists()) {
     // Its kernels take whole vectors of a block, and of no more than one matrix.
     constexpr std::int64_t kLanes = 16;
@@ -90,7 +93,9 @@ bool has_plain_windows(const Window& window, const Step& step, std::size_t first
 bool is_safe(const Program& program, const Step& step, const Convolution& convolution) {
   const bool has_safe_windows = convolution.method == Convolution::Method::Transposed ||
                                 has_plain_windows(convolution.window, step, 1);
-  return has_safe_windows && is_safe_product(program, step, convolution.activation);
+  const std::int64_t depth = step.inputs[kWeights].elements() / step.output.shape.back();
+  return has_safe_windows && depth <= kMostTermsOfProduct &&
+         is_safe_product(program, step, convolution.activation);
 }
 
 bool is_safe(const Program& program, const Step& step, const Pool& pool) {

@@ -180,8 +180,7 @@ class Fuser {
   static void replace(Step& step, Step& product) {
     product.output.slot = step.output.slot;
     product.output.type = step.output.type;
-    step = std::move(product);
-    product.inputs.clear();
+    step = std::exchange(product, {});
   }
 
   bool join_product(Step& step) {

@@ -150,6 +150,14 @@ def test_an_infinity_times_a_weight_of_zero():
     assert checked_steps(case)
 
 
+def test_a_deep_convolution_keeps_its_digits():
+    def deep(b):
+        x = b.case.add_input(np.full((1, 2**20, 1, 2), 200.1, np.float32))
+        return b.conv2d(x, b.case.add_input(np.ones((1, 2**20, 1, 1), np.float32)))
+
+    np.testing.assert_allclose(*compute(written(deep)).values(), 200.1 * 2**20, 2e-5)
+
+
 def test_a_small_activation_keeps_its_tail():
     def tail(b):
         x = b.case.add_input(np.linspace(-9, -4, 64, dtype=np.float32).reshape(8, 8))

@@ -136,7 +136,7 @@ Tile<typename On::Vector, kRows, kVectors> multiply_tile(const Strip& strip, std
   };
   // The tiles take turns to fetch the next panel, each a line or two for every four steps.
   constexpr int kLines = (On::kVectorBytes * kVectors + 127) / 128;
-  const std::int64_t start = row / kRows * strip.depth * (64 * kLines / kStepsAtOnce);
+  const std::int64_t start = row / kRows * strip.depth * (std::int64_t{64} * kLines / kStepsAtOnce);
   const std::int64_t ahead_step = start < strip.ahead_bytes ? 64 * kLines : 0;
   auto ahead =
       reinterpret_cast<std::uintptr_t>(b) + (ahead_step != 0 ? strip.depth * b_pitch + start : 0);
@@ -338,25 +338,27 @@ template <Format kFormat>
                                  float* panel) {
   const std::int64_t width = strip.vectors * kLanes;
   const std::int64_t pitch = strip.b_pitch;
-  in_runs<kFormat>(strip, blocks, first, [&](auto start, auto end, std::int64_t place) {
-    for (std::int64_t column = 0; column < width; column += kLanes) {
-      Floats scale = spread(1);
-      Floats zero_point{};
-      if constexpr (has_blocks(kFormat)) {
-        scale = load<Floats>(blocks.scales + place + column);
-        if (blocks.zero_points != nullptr)
-          zero_point = to_floats(load_bytes(blocks.zero_points + place + column));
-      }
-      std::int64_t k = start;
-      const auto step = [&, b = strip.b](std::int64_t within) {
-        Floats weights = stored<kFormat>(b + k * pitch, pitch, within, column);
-        if constexpr (has_blocks(kFormat)) weights = (weights - zero_point) * scale;
-        store(panel + (k + within - first) * width + column, weights);
-      };
-      for (; k + 8 <= end; k += 8) unrolled<8>(step);
-      for (; !has_blocks(kFormat) && k < end; ++k) step(0);
-    }
-  });
+  in_runs<kFormat>(strip, blocks, first,
+                   [&](auto start, auto end, [[maybe_unused]] std::int64_t place) {
+                     for (std::int64_t column = 0; column < width; column += kLanes) {
+                       Floats scale = spread(1);
+                       Floats zero_point{};
+                       if constexpr (has_blocks(kFormat)) {
+                         scale = load<Floats>(blocks.scales + place + column);
+                         if (blocks.zero_points != nullptr)
+                           zero_point = to_floats(load_bytes(blocks.zero_points + place + column));
+                       }
+                       std::int64_t k = start;
+                       const auto step = [&, b = strip.b](std::int64_t within) {
+                         Floats weights = stored<kFormat>(b + k * pitch, pitch, within, column);
+                         if constexpr (has_blocks(kFormat))
+                           weights = (weights - zero_point) * scale;
+                         store(panel + (k + within - first) * width + column, weights);
+                       };
+                       for (; k + 8 <= end; k += 8) unrolled<8>(step);
+                       for (; !has_blocks(kFormat) && k < end; ++k) step(0);
+                     }
+                   });
 }
 
 void floats(const Strip& strip, const Finish& how) {

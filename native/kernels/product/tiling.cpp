@@ -38,7 +38,7 @@ Tiling::Tiling(const Sizes& sizes, std::int64_t element_bytes, int threads)
   // Threads that divide the rows go on with what they wrote themselves, but each reads all weights.
   const bool has_heavy_weights =
       sizes.depth * sizes.columns / 4 > sizes.rows * (sizes.depth + sizes.columns);
-  if (sizes.matrices < threads_ && (has_heavy_weights || row_tiles_ < 2 * threads_))
+  if (sizes.matrices < threads_ && (has_heavy_weights || row_tiles_ < std::int64_t{2} * threads_))
     parts_ = std::min<std::int64_t>(threads_, panels_);
   const std::int64_t sharing_rows = divide_up(threads_, sizes.matrices * parts_);
   row_blocks_ = std::max<std::int64_t>(
