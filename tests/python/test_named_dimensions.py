@@ -162,6 +162,17 @@ def test_weights_of_open_shape(builder, is_quantized):
         assert (result == np.arange(24).reshape(depth, -1).sum(0) + 1).all()
 
 
+def test_coefficients_at_the_ends_of_int64(builder):
+    (size,) = sizes_of(builder, builder.input("x", ["n"]))
+    zero = size - size
+    some = builder.min(size, zero + 1)
+    low, high = (1 - some) * -(2**63), some * (2**63 - 1)
+    ends = [low + 5, builder.min(size, high + low), -high]
+    sizes = builder.max(builder.concat(ends, 0), zero)
+    graph = builder.build_sync({"y": builder.expand_dynamic(builder.constant(1.0), sizes)})
+    assert [graph.compute_shapes({"x": [n]})["y"] for n in (0, 3)] == [(0, 0, 0), (5, 3, 0)]
+
+
 def test_a_start_that_overflows_on_the_way_is_refused(builder):
     (size,) = sizes_of(builder, builder.input("x", ["n"]))
     start = builder.min(size * size * size, builder.constant([2], "int64"))
