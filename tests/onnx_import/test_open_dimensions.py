@@ -91,6 +91,45 @@ def test_arithmetic_on_a_length(body):
     assert_matches_at(of_length(body, table=floats(6), **numbers), vectors(0, 1, 2, 3, 4, 7, 9))
 
 
+def test_a_number_divided_by_a_length():
+    body = "m = Div(twelve, n) y = ConstantOfShape(m)"
+    assert_matches_at(of_length(body, twelve=[12]), vectors(1, 2, 5, 13))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "ones = ConstantOfShape<value = float[1] {1}>(n) y = NonZero(ones)",
+        "zeros = ConstantOfShape(n) y = NonZero(zeros)",
+        "s = Concat<axis = 0>(n, three) all = Expand(three, s) y = NonZero(all)",
+        "all = Expand(three, n) m = ReduceSum(all) y = ConstantOfShape(m)",
+        "all = Expand(three, n) m = ReduceMin(all) y = Slice(x, one, m)",
+        "all = Expand(three, n) y = ReduceMax(all)",
+        # PyTorch's repeat_interleave by an open count.
+        """all = Expand(three, n) counts = Add(all, n) most = ReduceMax<keepdims = 0>(counts)
+        steps = Range(start, most, step) column = Unsqueeze(counts, one)
+        is_kept = Less(steps, column) places = NonZero(is_kept)
+        s = Shape(places) y = Reshape<allowzero = 1>(places, s)""",
+    ],
+)
+def test_sizes_from_a_tensor_of_equal_elements(body):
+    model = of_length(body, one=[1], three=[3], start=0, step=1)
+    assert_matches_at(model, vectors(0, 1, 2, 5))
+
+
+@pytest.mark.parametrize("largest", [0, 1])
+@pytest.mark.parametrize("k", ["Identity(n)", "Min(n, three)", "Div(n, three)"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_top_k_of_an_open_k(axis, k, largest):
+    text = f"""g (float[rows, columns] x) => (values, places) {{
+        n = Shape<start = {axis}, end = {axis + 1}>(x)
+        k = {k}
+        values, places = TopK<axis = {axis}, largest = {largest}>(x, k)
+    }}"""
+    calls = [{"x": floats(*shape).round()} for shape in ((1, 1), (2, 7), (9, 4))]
+    assert_matches_at(parse(text, three=[3]), calls)
+
+
 WINDOWS = [
     {"ceil_mode": 1},
     {"ceil_mode": 1, "pads": [1, 0, 1, 2]},
@@ -190,7 +229,6 @@ def test_scales_that_follow_from_sizes():
         "parts = SplitToSequence(x) y = SequenceLength(parts)",
         "f = Cast<to = 1>(n) r = Log(f) m = Cast<to = 7>(r) y = ConstantOfShape(m)",
         "y = BitwiseAnd(n, n)",
-        "values, y = TopK(x, n)",
     ],
 )
 def test_refusals_name_the_dimension(body):

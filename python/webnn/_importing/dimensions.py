@@ -122,9 +122,9 @@ def _result_bounds(method: str, a: Bounds, b: Bounds) -> Bounds:
         most = max(map(abs, b)) - 1
         signed = b if method == "modulus_floor" else a
         return -most * (signed[0] < 0), most * (signed[1] > 0)
-    if method == "div" and b[0] <= 0 <= b[1]:
-        b = (-1 if b[0] < 0 else 1, 1)
-    corners = [ARITHMETIC[method](x, y) for x in a for y in b]
+    # A quotient is extreme at the divisor's ends, or next to 0.
+    others = [y for y in (*b, -1, 1) if y and b[0] <= y <= b[1]] if method == "div" else b
+    corners = [ARITHMETIC[method](x, y) for x in a for y in others]
     return min(corners), max(corners)
 
 
@@ -203,6 +203,13 @@ class Dimensions:
             self._results[method, a, b] = self._combine(method, a, b)
         return self._results[method, a, b]
 
+    def where(self, condition: Dim, if_one: Size, if_zero: Size) -> Size:
+        """For values whose difference would overflow, such as the ends of int64."""
+        flag = self._builder.cast(condition.operand, "uint8")
+        operand = self._builder.where(flag, self.vector([if_one]), self.vector([if_zero]))
+        ends = *_bounds(if_one), *_bounds(if_zero)
+        return Dim(self, operand, (min(ends), max(ends)), sources_of([condition, if_one, if_zero]))
+
     def _combine(self, method: str, a: Size, b: Size) -> Size:
         if method == "broadcast":
             sides = (self._builder.expand(self._point, [self.name(each)]) for each in (a, b))
@@ -274,6 +281,8 @@ def equal(a: Size, b: Size) -> Size:
 def choose(condition: Size, if_one: Size, if_zero: Size) -> Size:
     if not isinstance(condition, Dim):
         return if_one if condition else if_zero
+    if any(isinstance(each, int) and abs(each) > LONGEST_AXIS for each in (if_one, if_zero)):
+        return condition.table.where(condition, if_one, if_zero)
     return if_zero + condition * (if_one - if_zero)
 
 

@@ -17,7 +17,18 @@ from .data_types import (
     rounds_in_float16,
     webnn_type,
 )
-from .dimensions import Dim, Dimensions, Shape, Size, all_fixed, fixed, is_fixed, sources_of
+from .dimensions import (
+    Dim,
+    Dimensions,
+    Shape,
+    Size,
+    all_fixed,
+    fixed,
+    greatest,
+    is_fixed,
+    least,
+    sources_of,
+)
 from .folding import FOLDS, MOST_FOLDED_ELEMENTS, PREDICATES, VIEWS, fold, work
 from .tensor import Tensor
 
@@ -252,7 +263,12 @@ class Emitter:
         operand = self.call(method, *arguments, **options)
         is_bool = dtype.kind == "b" and operand.data_type == "uint8"
         kept_type = dtype if is_bool or method == "reshape" else None
-        return self.resolved(self.wrap(operand, kept_type, [*given, *options.values()]))
+        result = self.wrap(operand, kept_type, [*given, *options.values()])
+        if result.is_open and not result.is_data:
+            result.fill = _fill(method, tensors, options)
+            if method == "lesser":
+                result.leading_trues = _leading_trues(result, *tensors)
+        return self.resolved(result)
 
     def _apply_to_known(
         self,
@@ -316,6 +332,25 @@ def _narrowed(tensor: Tensor) -> Tensor:
         return tensor
     narrow = tensor.cast("float32")
     return narrow if np.array_equal(narrow.array(), tensor.array()) else tensor
+
+
+def _fill(method: str, tensors: Sequence[Tensor], options: dict[str, Any]) -> Size | None:
+    """What all elements of a result equal, if that follows from the same of its arguments."""
+    if method in VIEWS:
+        return tensors[0].common_element()
+    if method not in symbols.ELEMENTWISE or all(each.fill is None for each in tensors):
+        return None
+    fills = [each.common_element() for each in tensors if each.dtype.name in symbols.TYPES]
+    if len(fills) < len(tensors) or None in fills:
+        return None
+    return symbols.ELEMENTWISE[method](*fills, **options)
+
+
+def _leading_trues(mask: Tensor, run: Tensor, limit: Tensor) -> Size | None:
+    """Of the mask `run < limit`."""
+    if run.counts_from is None or limit.fill is None or run.shape != mask.shape[-1:]:
+        return None
+    return least(greatest(limit.fill - run.counts_from, 0), run.size)
 
 
 def _elements(tensor: Tensor) -> Array:

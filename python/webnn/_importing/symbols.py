@@ -49,7 +49,7 @@ def _clamp(x: Size, min_value: int | None, max_value: int | None) -> Size:
     return x if max_value is None else least(x, int(max_value))
 
 
-_ELEMENTWISE: dict[str, Callable[..., Size]] = {
+ELEMENTWISE: dict[str, Callable[..., Size]] = {
     "equal": equal,
     "not_equal": lambda a, b: 1 - equal(a, b),
     "lesser": lesser,
@@ -85,10 +85,10 @@ def _indices(symbols: Array) -> Array:
 
 
 def fold(method: str, arguments: list[Any], options: dict[str, Any]) -> Array:
-    if method in _ELEMENTWISE:
-        return _each(functools.partial(_ELEMENTWISE[method], **options), *arguments)
+    if method in ELEMENTWISE:
+        return _each(functools.partial(ELEMENTWISE[method], **options), *arguments)
     if method in _REDUCTIONS:
-        step = np.frompyfunc(_ELEMENTWISE[_REDUCTIONS[method]], 2, 1)
+        step = np.frompyfunc(ELEMENTWISE[_REDUCTIONS[method]], 2, 1)
         result: Array = arguments[0]
         for axis in options["axes"]:
             result = step.reduce(result, axis, keepdims=True)

@@ -16,6 +16,7 @@ from .data_types import (
     UnsupportedError,
     is_computable,
     rounds_in_float16,
+    value_range,
     webnn_type,
 )
 from .dimensions import (
@@ -23,6 +24,7 @@ from .dimensions import (
     OpenDimensionError,
     Shape,
     Size,
+    choose,
     greatest,
     is_always_less,
     is_fixed,
@@ -86,8 +88,10 @@ class Tensor:
         "depth",
         "dtype",
         "emitter",
+        "fill",
         "follows",
         "is_open",
+        "leading_trues",
         "shape",
         "symbols",
     )
@@ -114,6 +118,10 @@ class Tensor:
         self.symbols: Array | None = None
         # Its first element, if it counts up from there in steps of 1 over an open length.
         self.counts_from: Size | None = None
+        # The whole number that all its elements equal, if its shape is open.
+        self.fill: Size | None = None
+        # If it is a mask whose rows are all true for so many elements, and false from there on.
+        self.leading_trues: Size | None = None
         self._read = read
         self._emit = emit
         self._operand = operand
@@ -173,6 +181,13 @@ class Tensor:
     def sizes(self, role: str) -> list[Size]:
         """Like `integers`, but they may be open."""
         return list(self.integers(role) if self.symbols is None else self.symbols.flat)
+
+    def common_element(self) -> Size | None:
+        """The whole number that each element is known to equal, if any."""
+        if self.is_open or self.size != 1 or not self.has_elements:
+            return self.fill
+        is_whole = self.dtype.kind in "biu" or (self.is_float and self.item("fill").is_integer())
+        return self.sizes("fill")[0] if is_whole else None
 
     def item(self, role: str) -> Any:
         return self.array(role).item()
@@ -448,7 +463,22 @@ class Tensor:
 
     def reduce(self, kind: str, axes: Iterable[int], keep: bool = True) -> Tensor:
         axes = sorted({self.axis(axis) for axis in axes})
+        if self.fill is not None and self.dtype.kind == "i" and len(axes) == self.rank:
+            total = _reduced_fill(kind, self.fill, self.size, self.dtype)
+            if total is not None:
+                return self.like(total).reshape([1] * self.rank * keep)
         return self.apply(f"reduce_{kind}", axes=axes, keep_dimensions=keep)
+
+
+def _reduced_fill(kind: str, fill: Size, count: Size, dtype: DType) -> Size | None:
+    """The reduction of so many equal integers, which the builder cannot work out as a size."""
+    if kind == "sum":
+        return fill * count
+    if kind not in ("min", "max"):
+        return None
+    lowest, highest = map(int, value_range(dtype))
+    # Of no elements, each gives the far end of its type.
+    return choose(least(count, 1), fill, lowest if kind == "max" else highest)
 
 
 def concat(parts: Sequence[Tensor], axis: int) -> Tensor:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._importing.data_types import value_range
-from ..._importing.dimensions import Dim, Size, fixed, is_always_less, product
+from ..._importing.dimensions import Dim, Size, fixed, is_always_less, least, product
 from ..._importing.spans import Span
 from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Outputs, converts, require, require_choice
@@ -80,13 +80,13 @@ def _scatter_reduced(
     require(count * updates.size <= _MOST_SCATTER_PAIRS, f"too many updates to {reduction}")
     is_same = places.equals(places.reshape([1, count])).unsqueeze(2)
     rows = x.reshape([product(sizes), -1])
-    least, greatest = value_range(x.dtype)
+    lowest, highest = value_range(x.dtype)
     kind, neutral = {
         "add": ("sum", 0),
         "mean": ("sum", 0),
         "mul": ("product", 1),
-        "max": ("max", least),
-        "min": ("min", greatest),
+        "max": ("max", lowest),
+        "min": ("min", highest),
     }[reduction]
     candidates = is_same.choose(updates.reshape([1, count, -1]), neutral)
     combined = concat([rows.gather(places), candidates], 1).reduce(kind, [1], keep=False)
@@ -166,6 +166,42 @@ def reverse_sequence(
     return gather_elements(node, x, sources.expand(x.shape), axis=time_axis)
 
 
+def _best_in_turn(
+    node: Node, keys: Tensor, precedence: Tensor, axis: int, steps: int, largest: int
+) -> Tensor:
+    """The places of the best keys, found one at a time."""
+    positions = node.positions(keys.shape[axis]).along(axis, keys.rank)
+    worst = value_range(keys.dtype)[0 if largest else 1]
+    is_free, found = node.constant(True), []
+    for _ in range(steps):
+        best = is_free.choose(keys, worst).reduce("max" if largest else "min", [axis])
+        candidates = (is_free & keys.equals(best)).choose(precedence, 0)
+        found.append(candidates.apply("arg_max", axis, keep_dimensions=True))
+        is_free = is_free & ~positions.equals(found[-1])
+    return concat(found, axis)
+
+
+def _sorted_by_pairs(
+    node: Node, keys: Tensor, precedence: Tensor, axis: int, largest: int
+) -> Tensor:
+    """The places of all keys, best first. Each goes behind as many as beat it."""
+    positions = node.positions(keys.shape[axis]).along(axis, keys.rank)
+
+    def paired(values: Tensor) -> tuple[Tensor, Tensor]:
+        return values.unsqueeze(axis), values.unsqueeze(axis + 1)
+
+    rival, own = paired(positions)
+    is_beaten = rival < own
+    for values, is_descending in ((precedence.expand(keys.shape), 1), (keys, largest)):
+        rival, own = paired(values)
+        is_beaten = rival.equals(own).choose(
+            is_beaten, rival > own if is_descending else rival < own
+        )
+    ranks = is_beaten.cast("int32").reduce("sum", [axis + 1], keep=False)
+    places = positions.expand(keys.shape)
+    return places.apply("scatter_elements", ranks, places, axis=axis)
+
+
 @converts("TopK", known=["k_input"])
 def top_k(
     node: Node,
@@ -177,12 +213,14 @@ def top_k(
     largest: int = 1,
     sorted: int = 1,
 ) -> Outputs:
-    count = k_input.item("k") if k_input else k
-    require(count <= _MOST_TOP_K_STEPS, f"k must be at most {_MOST_TOP_K_STEPS}")
+    (count,) = k_input.sizes("k") if k_input else [k]
+    most = count.bounds[1] if isinstance(count, Dim) else count
+    is_few = most <= _MOST_TOP_K_STEPS
+    require(is_few or isinstance(count, Dim), f"k must be at most {_MOST_TOP_K_STEPS}")
     axis = x.axis(axis)
-    if count < 0 or is_always_less(x.shape[axis], count):
+    if most < 0 or is_always_less(x.shape[axis], count):
         raise TypeError(f"k must be from 0 to {x.shape[axis]}; found {count}")
-    if not count:
+    if not most:
         return x.part(axis, 0, 0), x.part(axis, 0, 0).cast("int64")
     keys, precedence = x.widened(), node.constant(1, "uint8")
     if x.is_float:
@@ -190,27 +228,26 @@ def top_k(
         is_nan = keys.apply("is_nan")
         keys = is_nan.choose(math.inf, keys)
         precedence = (is_nan if largest else ~is_nan).cast("uint8") + 1
-    positions = node.positions(x.shape[axis]).along(axis, x.rank)
-    worst = value_range(keys.dtype)[0 if largest else 1]
-    is_free = node.constant(True)
-    if isinstance(x.shape[axis], Dim):
+    if is_few:
+        indices = _best_in_turn(node, keys, precedence, axis, most, largest)
         # Written so, a call fails if the axis is shorter than k.
-        beyond = is_free.expand([x.shape[axis] - count])
-        is_free = beyond.pad([count], [0], 1).along(axis, x.rank)
-    found = []
-    for _ in range(count):
-        best = is_free.choose(keys, worst).reduce("max" if largest else "min", [axis])
-        candidates = (is_free & keys.equals(best)).choose(precedence, 0)
-        found.append(candidates.apply("arg_max", axis, keep_dimensions=True))
-        is_free = is_free & ~positions.equals(found[-1])
-    indices = concat(found, axis)
+        indices = indices.part(axis, 0, least(most, x.shape[axis]))
+    else:
+        indices = _sorted_by_pairs(node, keys, precedence, axis, largest)
+    indices = indices.part(axis, 0, count)
     return gather_elements(node, x, indices, axis=axis), indices.cast("int64")
 
 
 @converts("NonZero")
 def non_zero(node: Node, x: Tensor) -> Tensor:
     require(not x.is_data, "the shape of its result depends on data")
-    return node.constant(np.argwhere(x.array()).T, "int64")
+    # PyTorch writes some ranges and repeats as the places of so many ones.
+    width = x.leading_trues if x.fill is None else least(abs(x.fill), 1) * x.shape[-1]
+    if width is None:
+        return node.constant(np.argwhere(x.array()).T, "int64")
+    ones = node.filled([*x.shape[:-1], width], 1, "int64")
+    rows = [_coordinate(node, ones, axis).reshape([1, ones.size]) for axis in range(x.rank)]
+    return node.filled([x.rank, 0], 0, "int64") if ones.is_empty else concat(rows, 0)
 
 
 @converts("Compress")
