@@ -3,8 +3,8 @@ import numpy as np
 import webnn
 from tests.onnx_import.node_cases import check_case, load_cases
 
-LEAST_PASSES = 1600
-LEAST_OPEN_PASSES = 1533
+LEAST_PASSES = 1613
+LEAST_OPEN_PASSES = 1538
 
 
 def test_each_node_case_passes_or_is_refused_at_fixed_and_at_open_sizes(context):

@@ -8,9 +8,12 @@ from onnx import helper
 
 import webnn
 from tests.onnx_import.models import (
+    assert_close,
     assert_matches_reference,
     floats,
     integers,
+    run,
+    run_reference,
     single_node,
     with_open_inputs,
 )
@@ -427,11 +430,121 @@ for window in (-1, 2):
         outputs=3,
         fed=(0, 5, 9),
     )
+for sink, smooth in (([floats(4)], 0), ([], 1)):
+    case(
+        "ms.GroupQueryAttention",
+        floats(1, 3, 64),
+        *floats(2, 1, 3, 32),
+        *floats(2, 1, 2, 4, 16),
+        i32([6]),
+        i32(7),
+        *([None] * 4 + sink if sink else []),
+        num_heads=4,
+        kv_num_heads=2,
+        smooth_softmax=smooth,
+        outputs=3,
+        fed=(0, 1, 2, 3, 4, 5),
+    )
+
+# What the dynamic quantizer makes of fused models. Unsigned weights keep ONNX Runtime's sums exact.
+for scale, zero_point in (
+    (f32(0.002), u8(125)),
+    (abs(floats(96)) / 500, integers(u8, 99, 150, 96)),
+):
+    case(
+        "ms.QAttention",
+        integers(u8, 0, 256, 2, 5, 32),
+        integers(u8, 0, 256, 32, 96),
+        floats(96),
+        f32(0.01),
+        scale,
+        PADDING,
+        u8(120),
+        zero_point,
+        num_heads=4,
+        fed=(0, 3, 5, 6),
+    )
+for has_segments in (True, False):
+    stored = [integers(u8, 0, 256, *shape) for shape in ((9, 8), (6, 8), (2, 8), (8,), (8,))]
+    columns = [stored, abs(floats(5)) / 100, integers(u8, 99, 150, 5)]
+    tables, scales, zero_points = (
+        [each if has_segments or index != 2 else None for index, each in enumerate(column)]
+        for column in columns
+    )
+    case(
+        "ms.QEmbedLayerNormalization",
+        integers(i32, 0, 9, 2, 5),
+        PADDING if has_segments else None,
+        *tables,
+        PADDING,
+        *scales,
+        *zero_points,
+        outputs=2,
+        fed=(0, 7),
+    )
+
+# Signals
+case("STFT", floats(2, 70), i64(8), floats(16), i64(16))
+case("STFT", floats(2, 40, 2), i64(5), None, i64(12), onesided=0)
+case("DFT", floats(2, 7, 3, 1), i64(10), opset=17, onesided=1)
+case("DFT", floats(2, 3, 9, 2), i64(8))
 
 
 @pytest.mark.parametrize(("model", "feeds"), CASES)
 def test_operator(model, feeds):
     assert_matches_reference(model, feeds)
+
+
+@pytest.mark.parametrize("parameters", [(2,), (2, 24)])
+def test_a_quantized_lstm_differs_only_by_its_unrounded_states(parameters):
+    scale, zero_point = abs(floats(*parameters)) / 500, np.full(parameters, 128, u8)
+    weights = [integers(u8, 0, 256, 2, depth, 24) for depth in (5, 6)]
+    x, biases, options = floats(4, 3, 5), floats(2, 48), {"direction": "bidirectional"}
+    options |= {"hidden_size": 6, "outputs": 3}
+    inputs = x, *weights, biases, *[None] * 4, *[scale, zero_point] * 2
+    model, feeds = single_node("com.microsoft.DynamicQuantizeLSTM", *inputs, **options)
+    restored = [((each - f32(128)) * scale.reshape(2, 1, -1)).swapaxes(1, 2) for each in weights]
+    found = run(with_open_inputs(model, feeds), feeds)
+    assert_close(found, run_reference(*single_node("LSTM", x, *restored, biases, **options)))
+    assert_close(found, run_reference(model, feeds), 5e-2)
+
+
+@pytest.mark.parametrize("capacity", [3, 5])
+@pytest.mark.parametrize(("queries", "totals"), [(2, [2]), (9, [9]), (1, [3, 6, 7, 12]), (4, [13])])
+def test_a_windowed_cache(capacity, queries, totals):
+    batch, window = len(totals), 3
+    model, feeds = single_node(
+        "com.microsoft.GroupQueryAttention",
+        floats(batch, queries, 64),
+        *floats(2, batch, queries, 32),
+        *floats(2, batch, 2, capacity, 16),
+        i32(totals) - 1,
+        i32(max(totals)),
+        *ANGLES,
+        num_heads=4,
+        kv_num_heads=2,
+        do_rotary=1,
+        local_window_size=window,
+        sliding_window_cache=1,
+        outputs=3,
+        fed=range(6),
+    )
+
+    def specified(results):
+        """Without the padded queries, and the rows of the cache that hold no token."""
+        parts = {}
+        for index, total in enumerate(totals):
+            held = total
+            while held > capacity:
+                held -= capacity - window + 1
+            parts[f"result {index}"] = results["out0"][index, :total]
+            parts[f"cache {index}"] = np.stack([results["out1"], results["out2"]])[
+                :, index, :, :held
+            ]
+        return parts
+
+    for each in (model, with_open_inputs(model, feeds)):
+        assert_close(specified(run(each, feeds)), specified(run_reference(model, feeds)))
 
 
 def test_operators_take_open_dimensions_or_name_them():
@@ -446,5 +559,5 @@ def test_operators_take_open_dimensions_or_name_them():
         except Exception as error:
             error.add_note(onnx.printer.to_text(model.graph.node[0]))
             raise
-    # They are unrolled, step by step.
-    assert refused == ["RNN", "LSTM"]
+    # They are unrolled step by step, or have a matrix for each length.
+    assert refused == ["RNN", "LSTM", "STFT", "DFT", "DFT"]

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 # A list is one of ONNX's sequences; a tuple is several outputs.
 Value: TypeAlias = Tensor | list[Tensor]
 Outputs: TypeAlias = tuple[Value | None, ...]
-_Function = TypeVar("_Function", bound=Callable[..., Value | Outputs])
+_Convert: TypeAlias = Callable[..., Value | Outputs]
+_Function = TypeVar("_Function", bound=_Convert)
 
 
 @dataclass
@@ -82,14 +83,15 @@ def varies(value: object) -> bool:
 
 
 class Converter:
-    def __init__(self, function: Callable[..., Value | Outputs], known: Sequence[str]) -> None:
+    def __init__(self, function: _Convert, known: Sequence[str], attributes_of: _Convert) -> None:
         self._function = function
         spec = inspect.getfullargspec(function)
         self._inputs = spec.args[1:]
         self._known = {self._inputs.index(name): name.removesuffix("_input") for name in known}
         self._required_inputs = len(self._inputs) - len(spec.defaults or ())
         self._is_variadic = spec.varargs is not None
-        self._attributes = None if spec.varkw else set(spec.kwonlyargs)
+        named = inspect.getfullargspec(attributes_of)
+        self._attributes = None if named.varkw else set(named.kwonlyargs)
 
     def __call__(
         self, node: Node, inputs: Sequence[Value | None], attributes: dict[str, Any]
@@ -114,12 +116,19 @@ MICROSOFT = "com.microsoft"
 
 
 def converts(
-    *op_types: str, domain: str = "", known: Sequence[str] = ()
+    *op_types: str,
+    domain: str = "",
+    known: Sequence[str] = (),
+    attributes_of: _Convert | None = None,
 ) -> Callable[[_Function], _Function]:
-    """`known` names the inputs whose values are needed at import, as numbers or as symbols."""
+    """`known` names the inputs whose values are needed at import, as numbers or as symbols.
+
+    `attributes_of` is the function that names the attributes, if the converter only passes them on.
+    """
 
     def register(function: _Function) -> _Function:
-        CONVERTERS.update({(domain, op_type): Converter(function, known) for op_type in op_types})
+        converter = Converter(function, known, attributes_of or function)
+        CONVERTERS.update({(domain, op_type): converter for op_type in op_types})
         return function
 
     return register

@@ -6,6 +6,7 @@ from . import (  # noqa: F401
     constants,
     convolution,
     elementwise,
+    fourier,
     fused,
     fused_attention,
     indexing,

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from ..._importing.convolution import convolve, convolve_transposed
 from ..._importing.data_types import UnsupportedError, finite_range
@@ -78,6 +81,27 @@ def conv_transpose(
             extra += greatest(-total, 0)
         windows.append(window._replace(after=window.after - extra))
     return convolve_transposed(x, kernel, bias, windows, group)
+
+
+@converts("Col2Im", known=["image_shape", "block_shape"])
+def columns_to_image(
+    node: Node, x: Tensor, image_shape: Tensor, block_shape: Tensor, **geometry: Any
+) -> Tensor:
+    """A transposed convolution, whose kernel puts each row of a block in its place."""
+    lengths, block = image_shape.sizes("image_shape"), block_shape.integers("block_shape")
+    windows = _windows(lengths, kernel_shape=block, **geometry)
+    counts = [window.count(length) for window, length in zip(windows, lengths, strict=True)]
+    cropping = [
+        window._replace(after=window.extent(count) - window.before - length)
+        for window, count, length in zip(windows, counts, lengths, strict=True)
+    ]
+    taps = math.prod(block)
+    batch, channels = x.shape[0], x.shape[1] // taps
+    kernel = x.like(np.eye(taps).reshape(taps, 1, *block))
+    blocks = x.reshape([batch * channels, taps, *counts])
+    return convolve_transposed(blocks, kernel, None, cropping, 1).reshape(
+        [batch, channels, *lengths]
+    )
 
 
 def _fitted(window: Window, length: Size, ceil_mode: int) -> Window:

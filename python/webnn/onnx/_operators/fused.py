@@ -16,6 +16,7 @@ from .indexing import look_up
 from .normalization import normalize_layer, rms_normalization
 from .products import gemm
 from .quantization import centred, dequantize, dynamic_quantize, quantize
+from .recurrent import recurrent
 
 # Any opset from that of the present Softmax on would do.
 _FUSED_OPSET = 13
@@ -103,6 +104,19 @@ def embed_layer_normalization(
     return normalize_layer(total, gamma, beta, -1, epsilon), ends, total
 
 
+@converts("QEmbedLayerNormalization", domain=MICROSOFT)
+def quantized_embed_layer_normalization(
+    node: Node, tokens: Tensor, *others: Any, epsilon: float = 1e-12
+) -> Outputs:
+    """The three tables, gamma and beta come with five scales, and then five zero points."""
+    segments, stored, mask = others[0], others[1:6], others[6]
+    triples = zip(stored, others[7:12], others[12:17], strict=True)
+    words, places, kinds, gamma, beta = (each[0] and dequantize(node, *each) for each in triples)
+    return embed_layer_normalization(
+        node, tokens, segments, words, places, kinds, gamma, beta, mask, epsilon=epsilon
+    )
+
+
 @converts("FusedMatMul", domain=MICROSOFT)
 def fused_matmul(
     node: Node,
@@ -184,6 +198,40 @@ def dynamic_quantize_matmul(
 ) -> Tensor:
     quantized, a_scale, a_zero = dynamic_quantize(node, a)
     return matmul_integer_to_float(node, quantized, b, a_scale, b_scale, a_zero, b_zero, bias)
+
+
+@converts("DynamicQuantizeLSTM", domain=MICROSOFT, known=["lengths"], attributes_of=recurrent)
+def dynamic_quantize_lstm(
+    node: Node,
+    x: Tensor,
+    weight: Tensor,
+    recurrence: Tensor,
+    biases: Tensor | None = None,
+    lengths: Tensor | None = None,
+    hidden: Tensor | None = None,
+    cell: Tensor | None = None,
+    peepholes: Tensor | None = None,
+    *parameters: Tensor,
+    **attributes: Any,
+) -> Outputs:
+    """WebNN's cells cannot round their states, so only the weights are quantized."""
+
+    def restored(stored: Tensor, scale: Tensor, zero_point: Tensor) -> Tensor:
+        scale, zero_point = (each.reshape([stored.shape[0], 1, -1]) for each in (scale, zero_point))
+        return dequantize(node, stored, scale, zero_point).swap_axes(1, 2)
+
+    return recurrent(
+        replace(node, op_type="LSTM"),
+        x,
+        restored(weight, *parameters[:2]),
+        restored(recurrence, *parameters[2:]),
+        biases,
+        lengths,
+        hidden,
+        cell,
+        peepholes,
+        **attributes,
+    )
 
 
 @converts("QGemm", domain=MICROSOFT)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from ..._importing.data_types import UnsupportedError, finite_range
 from ..._importing.dimensions import Size, equal, greatest, is_fixed
@@ -19,6 +20,7 @@ from .attention import (
     visibility,
     zeroed_where_blind,
 )
+from .fused import matmul_integer_to_float
 from .indexing import tensor_scatter
 
 
@@ -82,15 +84,12 @@ def multi_head_attention(
     return merge_heads(stages.result).cast(query.dtype), key, value
 
 
-@converts("Attention", domain=MICROSOFT)
-def projected_attention(
+def _self_attention(
     node: Node,
-    x: Tensor,
-    weights: Tensor,
-    biases: Tensor | None = None,
-    mask: Tensor | None = None,
-    past: Tensor | None = None,
-    attention_bias: Tensor | None = None,
+    projected: Tensor,
+    mask: Tensor | None,
+    past: Tensor | None,
+    attention_bias: Tensor | None,
     *,
     num_heads: int,
     qkv_hidden_sizes: Sequence[int] = (),
@@ -105,8 +104,8 @@ def projected_attention(
     # One flag for all of a sequence's keys favours none of them.
     if mask and mask.rank == 2 and mask.shape[1] == 1:
         mask = None
-    sizes: Sequence[Size] = qkv_hidden_sizes or [weights.shape[1] // 3] * 3
-    query, key, value = (x @ weights).plus(biases).split(2, sizes)
+    sizes: Sequence[Size] = qkv_hidden_sizes or [projected.shape[2] // 3] * 3
+    query, key, value = projected.split(2, sizes)
     past_key, past_value = (
         past and past.part(0, index, index + 1).reshape(past.shape[1:]) for index in (0, 1)
     )
@@ -127,8 +126,49 @@ def projected_attention(
     return result, concat([key.unsqueeze(0), value.unsqueeze(0)], 0) if node.wants(1) else None
 
 
+@converts("Attention", domain=MICROSOFT, attributes_of=_self_attention)
+def projected_attention(
+    node: Node,
+    x: Tensor,
+    weights: Tensor,
+    biases: Tensor | None = None,
+    mask: Tensor | None = None,
+    past: Tensor | None = None,
+    attention_bias: Tensor | None = None,
+    **attributes: Any,
+) -> Outputs:
+    projected = (x @ weights).plus(biases)
+    return _self_attention(node, projected, mask, past, attention_bias, **attributes)
+
+
+@converts("QAttention", domain=MICROSOFT, attributes_of=_self_attention)
+def quantized_attention(
+    node: Node,
+    x: Tensor,
+    weights: Tensor,
+    biases: Tensor,
+    x_scale: Tensor,
+    weight_scale: Tensor,
+    mask: Tensor | None = None,
+    x_zero: Tensor | None = None,
+    weight_zero: Tensor | None = None,
+    past: Tensor | None = None,
+    **attributes: Any,
+) -> Outputs:
+    projected = matmul_integer_to_float(
+        node, x, weights, x_scale, weight_scale, x_zero, weight_zero, biases
+    )
+    return _self_attention(node, projected, mask, past, None, **attributes)
+
+
 def _counted_from(node: Node, first: Tensor, count: Size) -> Tensor:
     return first.reshape([1, 1]) + node.positions(count, first.dtype)
+
+
+def _evicted(tokens: Tensor, capacity: Size, window: int) -> Tensor:
+    """How many of so many tokens a windowed cache has dropped. It drops all it can when full."""
+    at_once = capacity - window + 1
+    return ((tokens - capacity).clamp(0, None) + (at_once - 1)) / at_once * at_once
 
 
 @converts("GroupQueryAttention", domain=MICROSOFT, known=["total_sequence_length"])
@@ -145,6 +185,7 @@ def group_query_attention(
     sin: Tensor | None = None,
     positions: Tensor | None = None,
     attention_bias: Tensor | None = None,
+    head_sink: Tensor | None = None,
     *,
     num_heads: int,
     kv_num_heads: int,
@@ -154,8 +195,9 @@ def group_query_attention(
     do_rotary: int = 0,
     rotary_interleaved: int = 0,
     smooth_softmax: int = 0,
+    sliding_window_cache: int = 0,
 ) -> Outputs:
-    require(smooth_softmax != 1, "smooth_softmax is not supported")
+    require(not (sliding_window_cache and attention_bias), "a windowed cache takes no bias")
     if not last_positions or not total_sequence_length:
         raise TypeError("seqlens_k or total_sequence_length is missing")
     if not key or not value:
@@ -197,6 +239,21 @@ def group_query_attention(
             for each in (query, key)
         )
 
+    if sliding_window_cache:
+        if not past_key or local_window_size < 1:
+            raise TypeError("sliding_window_cache needs a past and a local_window_size")
+        # From here on, positions count from the oldest one that the cache holds.
+        capacity = past_key.shape[2]
+        before, after = (_evicted(each, capacity, local_window_size) for each in (starts, ends))
+        starts, ends, keys = starts - before, ends - before, capacity + queries
+        kept = (after - before).along(0, 4) + node.positions(capacity).along(2, 4)
+
+    def present(cache: Tensor) -> Tensor:
+        if not sliding_window_cache:
+            return cache
+        rows = kept.expand([*cache.shape[:2], capacity, cache.shape[3]])
+        return cache.apply("gather_elements", rows, axis=2)
+
     def cached(past: Tensor | None, new: Tensor) -> Tensor:
         if is_first_prompt == 1 or not past or past.is_empty:
             return new.pad_end(2, keys)
@@ -216,7 +273,12 @@ def group_query_attention(
     stages = attend(query, key, value, bias, scale or None, softcap)
     if hidden and is_first_prompt != 0 and behind >= 0:
         stages = zeroed_where_blind(stages, hidden)
-    return merge_heads(stages.result).cast(query.dtype), key, value
+    result = stages.result
+    if head_sink or smooth_softmax == 1:
+        # A sink is one more score in the softmax, for which there is no value.
+        sink = head_sink.widened().along(1, 4) if head_sink else 0
+        result = result * (stages.biased.reduce("log_sum_exp", [3]) - sink).apply("sigmoid")
+    return merge_heads(result).cast(query.dtype), present(key), present(value)
 
 
 @converts("RotaryEmbedding", domain=MICROSOFT)
