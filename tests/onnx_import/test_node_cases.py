@@ -4,7 +4,7 @@ import webnn
 from tests.onnx_import.node_cases import check_case, load_cases
 
 LEAST_PASSES = 1613
-LEAST_OPEN_PASSES = 1538
+LEAST_OPEN_PASSES = 1540
 
 
 def test_each_node_case_passes_or_is_refused_at_fixed_and_at_open_sizes(context):

@@ -166,6 +166,13 @@ def test_resizing_at_each_size(mode, way, target):
     )
 
 
+@pytest.mark.parametrize("mode", ["linear", "cubic"])
+@pytest.mark.parametrize("exclude", [0, 1])
+def test_antialiasing_at_each_size(mode, exclude):
+    options = {"mode": mode, "antialias": 1, "exclude_outside": exclude}
+    assert_node_matches_at([2, 5, 6, 17], "Resize", None, None, i64([1, 2, 4, 5]), **options)
+
+
 def test_fixed_elements_of_a_shape_stay_known():
     text = """g (float[batch, seq, 6] x) => (y) {
         shape = Shape(x)

@@ -10,7 +10,9 @@ import numpy as np
 
 from ..._importing.data_types import UnsupportedError
 from ..._importing.dimensions import (
+    Dim,
     Size,
+    ceil_quotient,
     fixed,
     greatest,
     is_fixed,
@@ -51,10 +53,24 @@ class _Axis:
         """Coordinates are folded in float64, or else computed by the graph."""
         return self.node.constant(value, "float32" if self.is_open else "float64")
 
+    def real_scale(self) -> Tensor:
+        length = self.real(self.length)
+        return (
+            self.real(self.new_length) / length if self.scale is None else length.like(self.scale)
+        )
+
+    def antialiasing(self, radius: int) -> tuple[float | Tensor, Size]:
+        """The factor on distances that widens a filter, and how many elements it then reaches."""
+        if self.is_open and not isinstance(self.scale, float):
+            reach = ceil_quotient(radius * self.length, greatest(self.new_length, 1))
+            return self.real_scale().clamp(None, 1), greatest(reach, radius)
+        stretch = min(self.known_scale, 1)
+        return stretch, math.ceil(radius / stretch)
+
     def sources(self, transformation: str) -> Tensor:
         """Where in the input each element of the result lies."""
         length, new_length = self.real(self.length), self.real(self.new_length)
-        scale = new_length / length if self.scale is None else length.like(self.scale)
+        scale = self.real_scale()
         places = self.node.positions(self.new_length).cast(length.dtype)
         centred = (places + 0.5) / scale - 0.5
         is_lone = self.node.constant(lesser(self.new_length, 2), "bool")
@@ -133,17 +149,19 @@ def _kernel(distances: Tensor, cubic: float | None) -> Tensor:
 def _interpolate(
     x: Tensor, axis: _Axis, sources: Tensor, cubic: float | None, antialias: int, exclude: int
 ) -> Tensor:
-    stretch = 1.0
-    if antialias:
-        stretch = min(axis.known_scale, 1)
-    reach = math.ceil((1 if cubic is None else 2) / stretch)
-    offsets = sources.like(np.arange(1 - reach, reach + 1)[:, None])
-    taps = sources.apply("floor") + offsets
+    radius = 1 if cubic is None else 2
+    stretch, reach = axis.antialiasing(radius) if antialias else (1.0, radius)
+    offsets = axis.node.positions(2 * reach) + (1 - reach)
+    taps = sources.apply("floor") + offsets.cast(sources.dtype).unsqueeze(1)
     weights = _kernel(abs(taps - sources) * stretch, cubic)
     if exclude:
         weights = taps.clamp(0, axis.length - 1).equals(taps).choose(weights, 0)
     totals = weights.reduce("sum", [0])
     weights = weights / totals.equals(0).choose(1, totals)
+    if isinstance(reach, Dim):
+        weights = weights.reshape([*weights.shape, *[1] * (x.rank - axis.index - 1)])
+        terms = x.gather(axis.indices(taps), axis.index) * weights
+        return terms.reduce("sum", [axis.index], keep=False)
     first, *others = (
         x.gather(axis.indices(taps.part(0, row, row + 1).squeeze(0)), axis.index)
         * weights.part(0, row, row + 1).along(axis.index, x.rank).cast(x.dtype)
