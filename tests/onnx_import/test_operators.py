@@ -484,6 +484,17 @@ for has_segments in (True, False):
     )
 
 # Signals
+case("ms.CausalConvWithState", floats(2, 4, 5), floats(4, 1, 3), outputs=2, dilation=2)
+case(
+    "ms.CausalConvWithState",
+    floats(2, 4, 1),
+    floats(4, 1, 4),
+    floats(4),
+    floats(2, 4, 3),
+    activation="silu",
+    outputs=2,
+    fed=(0, 3),
+)
 case("STFT", floats(2, 70), i64(8), floats(16), i64(16))
 case("STFT", floats(2, 40, 2), i64(5), None, i64(12), onesided=0)
 case("DFT", floats(2, 7, 3, 1), i64(10), opset=17, onesided=1)

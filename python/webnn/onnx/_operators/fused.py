@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..._importing import windows
+from ..._importing.dimensions import fixed
 from ..._importing.formulas import matrix_product
 from ..._importing.tensor import Tensor, concat
-from .._registry import CONVERTERS, MICROSOFT, Node, Outputs, converts, require
+from .._registry import CONVERTERS, MICROSOFT, Node, Outputs, converts, require, require_choice
 from .convolution import conv
 from .elementwise import gelu, swish
 from .indexing import look_up
@@ -169,6 +170,28 @@ def fused_conv(
     names = ("min", "max") if activation == "Clip" else ("alpha", "beta")
     options: dict[str, Any] = dict(zip(names, activation_params, strict=False))
     return _standard(node, activation, [y], **options) if activation else y
+
+
+@converts("CausalConvWithState", domain=MICROSOFT)
+def causal_conv_with_state(
+    node: Node,
+    x: Tensor,
+    kernel: Tensor,
+    bias: Tensor | None = None,
+    past: Tensor | None = None,
+    *,
+    activation: str = "none",
+    dilation: int = 1,
+    ndim: int = 1,
+    state_window: int = 0,
+) -> Outputs:
+    require(ndim == 1 and not state_window, "only one axis and one state are supported")
+    require_choice("activation", activation, "none", "silu", "swish")
+    history = (kernel.shape[2] - 1) * dilation
+    whole = concat([past, x], 2) if past else x.pad([0, 0, history], [0, 0, 0])
+    y = conv(node, whole, kernel, bias, group=fixed(kernel.shape[0]), dilations=[dilation])
+    state = whole.part(2, x.shape[2], x.shape[2] + history)
+    return y if activation == "none" else swish(node, y), state
 
 
 @converts("MatMulIntegerToFloat", domain=MICROSOFT)
