@@ -36,7 +36,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 if(NOT WEBNN_SANITIZE)
-  file(GLOB KERNELS kernels/*.cpp kernels/product/*.cpp openvino/workarounds.cpp base/digest.cpp)
+  file(GLOB KERNELS kernels/*.cpp kernels/*/*.cpp openvino/workarounds.cpp base/digest.cpp)
   list(REMOVE_ITEM KERNELS "${TILES}")
   # GCC would turn the selections in their loops into branches, which vectorise badly.
   set_source_files_properties(${KERNELS} PROPERTIES COMPILE_OPTIONS "-O3;$<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>")

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "base/error.h"
 
@@ -45,6 +46,21 @@ Buffer Buffer::zeros(std::size_t size) {
   Buffer buffer(size);
   if (!has_own_pages(size)) std::memset(buffer.data(), 0, size);
   return buffer;
+}
+
+Buffer Buffer::lasting(std::size_t size) {
+  constexpr std::size_t kLeastShared = std::size_t{16} << 10;
+  constexpr std::size_t kSlabBytes = 8 * kHugePage;
+  // Each thread fills a slab of its own, so that what one graph reads in turn lies together.
+  thread_local std::weak_ptr<Buffer> latest;
+  thread_local std::size_t used = 0;
+  if (size < kLeastShared || has_own_pages(size)) return Buffer(size);
+  std::shared_ptr<Buffer> slab = latest.lock();
+  if (!slab || used + size > kSlabBytes) {
+    latest = slab = std::make_shared<Buffer>(kSlabBytes);
+    used = 0;
+  }
+  return part_of(std::move(slab), std::exchange(used, used + padded_size(size)), size);
 }
 
 Buffer Buffer::copy_of(Bytes bytes) {

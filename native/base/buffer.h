@@ -27,6 +27,8 @@ class Buffer {
   // The contents are undefined.
   explicit Buffer(std::size_t size);
   static Buffer zeros(std::size_t size);
+  // For weights, which are read again and again: those that are not large share huge pages.
+  static Buffer lasting(std::size_t size);
   static Buffer copy_of(Bytes bytes);
   // Some of `whole`, which lives as long as any of its parts. A part is the only use of its bytes.
   static Buffer part_of(std::shared_ptr<Buffer> whole, std::size_t offset, std::size_t size);

@@ -173,6 +173,9 @@ enum class Op : std::uint8_t {
   Dimensions,
   Progression,
   Silu,
+  RmsNormalization,
+  Rotary,
+  Append,
   Attention,
 };
 

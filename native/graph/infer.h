@@ -33,6 +33,7 @@ Results infer(const ops::Reshape& op);
 Results infer(const ops::Expand& op);
 Results infer(const ops::Transpose& op);
 Results infer(const ops::Concat& op);
+Results infer(const ops::Append& op);
 Results infer(const ops::Split& op);
 Results infer(const ops::Slice& op);
 Results infer(const ops::Pad& op);
@@ -76,7 +77,8 @@ concept OneOf = (std::same_as<Type, Types> || ...);
 
 // These have no rules of their own, and yield what they take.
 template <OneOf<ops::SignedUnary, ops::FloatUnary, ops::Elu, ops::HardSigmoid, ops::LeakyRelu,
-                ops::Linear, ops::Identity, ops::Triangular, ops::Silu>
+                ops::Linear, ops::Identity, ops::Triangular, ops::Silu, ops::RmsNormalization,
+                ops::Rotary>
               Unary>
 Results infer(const Unary& op) {
   return {op.input};

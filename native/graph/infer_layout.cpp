@@ -62,6 +62,12 @@ Results infer(const ops::Concat& op) {
   return {{first.type, result.shape()}};
 }
 
+Results infer(const ops::Append& op) {
+  Descriptor result = op.rows;
+  result.shape[op.axis] = op.length.dimension();
+  return {result};
+}
+
 Results infer(const ops::Split& op) {
   require_axis(op.axis, op.input);
   const Size whole = op.input.size(op.axis);

@@ -25,9 +25,15 @@ Results infer(const ops::Matmul& op) {
 }
 
 Results infer(const ops::Attention& op) {
-  const Argument scores{
-      infer(ops::Matmul{Op::Matmul, op.query, op.key}).front(), {}, "the scores", op.query.symbols};
-  Results results = infer(ops::Matmul{Op::Matmul, scores, op.value});
+  const auto repeated = [&](Argument heads) {
+    if (op.group > 1) heads.shape.end()[-3] *= op.group;
+    return heads;
+  };
+  const Argument scores{infer(ops::Matmul{Op::Matmul, op.query, repeated(op.key)}).front(),
+                        {},
+                        "the scores",
+                        op.query.symbols};
+  Results results = infer(ops::Matmul{Op::Matmul, scores, repeated(op.value)});
   if (op.permutation) results.front().shape = permuted(results.front().shape, *op.permutation);
   return results;
 }

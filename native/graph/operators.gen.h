@@ -944,6 +944,48 @@ struct Silu {
   static Silu read(NodeReader node) { return {node.op(), node.next<decltype(input)>()}; }
 };
 
+struct RmsNormalization {
+  Op op;
+  Argument input;
+  std::optional<Argument> scale;
+  double epsilon;
+
+  static RmsNormalization read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(scale)>(),
+            node.next<decltype(epsilon)>()};
+  }
+};
+
+struct Rotary {
+  Op op;
+  Argument input;
+  Argument cos;
+  Argument sin;
+
+  static Rotary read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(cos)>(),
+            node.next<decltype(sin)>()};
+  }
+};
+
+struct Append {
+  Op op;
+  Argument past;
+  Argument rows;
+  Argument starts;
+  std::int64_t axis;
+  Size length;
+
+  static Append read(NodeReader node) {
+    return {node.op(),
+            node.next<decltype(past)>(),
+            node.next<decltype(rows)>(),
+            node.next<decltype(starts)>(),
+            node.next<decltype(axis)>(),
+            node.next<decltype(length)>()};
+  }
+};
+
 struct Attention {
   Op op;
   Argument query;
@@ -953,6 +995,8 @@ struct Attention {
   double scale;
   bool drops_nan;
   std::optional<Integers> permutation;
+  std::int64_t group;
+  std::optional<Argument> edges;
 
   static Attention read(NodeReader node) {
     return {node.op(),
@@ -962,7 +1006,9 @@ struct Attention {
             node.next<decltype(mask)>(),
             node.next<decltype(scale)>(),
             node.next<decltype(drops_nan)>(),
-            node.next<decltype(permutation)>()};
+            node.next<decltype(permutation)>(),
+            node.next<decltype(group)>(),
+            node.next<decltype(edges)>()};
   }
 };
 
@@ -1128,6 +1174,12 @@ auto visit(const NodeReader& node, const Visitor& visitor) {
       return visitor(Progression::read(node));
     case Op::Silu:
       return visitor(Silu::read(node));
+    case Op::RmsNormalization:
+      return visitor(RmsNormalization::read(node));
+    case Op::Rotary:
+      return visitor(Rotary::read(node));
+    case Op::Append:
+      return visitor(Append::read(node));
     case Op::Attention:
       return visitor(Attention::read(node));
     default:

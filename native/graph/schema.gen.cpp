@@ -1543,6 +1543,71 @@ std::span<const Operator> operators() {
                  .same_type_as = 0},
             },
         .internal = true};
+    const Signature rms_normalization{
+        .parameters =
+            {
+                {.name = "input", .kind = Kind::Operand, .limits = {{Float32, Float16}, 1, 8}},
+                {.name = "scale",
+                 .kind = Kind::Operand,
+                 .is_option = true,
+                 .limits = {{Float32, Float16}, 0, 8},
+                 .same_type_as = 0},
+                {.name = "epsilon",
+                 .kind = Kind::Double,
+                 .is_option = true,
+                 .fallback = double{0.0}},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .internal = true};
+    const Signature rotary{
+        .parameters =
+            {
+                {.name = "input", .kind = Kind::Operand, .limits = {{Float32, Float16}, 1, 8}},
+                {.name = "cos",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 0, 8},
+                 .same_type_as = 0},
+                {.name = "sin",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .internal = true};
+    const Signature append{
+        .parameters =
+            {
+                {.name = "past",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 2, 8}},
+                {.name = "rows",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 2, 8},
+                 .same_type_as = 0},
+                {.name = "starts", .kind = Kind::Operand, .limits = {{Int32, Int64}, 0, 8}},
+                {.name = "axis", .kind = Kind::Uint},
+                {.name = "length", .kind = Kind::Uint},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16, Int32, Uint32, Int64, Uint64, Int8, Uint8}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .internal = true};
     const Signature attention{
         .parameters =
             {
@@ -1566,6 +1631,14 @@ std::span<const Operator> operators() {
                  .is_option = true,
                  .fallback = bool{false}},
                 {.name = "permutation", .kind = Kind::Uints, .is_option = true},
+                {.name = "group",
+                 .kind = Kind::Uint,
+                 .is_option = true,
+                 .fallback = std::int64_t{1}},
+                {.name = "edges",
+                 .kind = Kind::Operand,
+                 .is_option = true,
+                 .limits = {{Int32, Int64}, 0, 8}},
             },
         .outputs =
             {
@@ -1690,6 +1763,9 @@ std::span<const Operator> operators() {
         {Op::Dimensions, "dimensions", dimensions},
         {Op::Progression, "progression", progression},
         {Op::Silu, "silu", silu},
+        {Op::RmsNormalization, "rmsNormalization", rms_normalization},
+        {Op::Rotary, "rotary", rotary},
+        {Op::Append, "append", append},
         {Op::Attention, "attention", attention},
     };
   }();

@@ -15,7 +15,8 @@ std::string_view name_of(const Any& kernel, DataType data, DataType weights) {
       "reduce",      "position",      "running sum",   "softmax",
       "batch norm",  "instance norm", "layer norm",    "pool",
       "interpolate", "matmul",        "convolution",   "separable convolution",
-      "attention",   "recurrence",    "modulus"};
+      "attention",   "recurrence",    "modulus",       "sizes",
+      "append",      "rotary",        "matmuls",       "lookup"};
   static constexpr std::array<std::string_view, 4> kMethods{"convolution", "depthwise", "winograd",
                                                             "transposed convolution"};
   if (const auto* convolution = std::get_if<Convolution>(&kernel)) {
@@ -24,6 +25,10 @@ std::string_view name_of(const Any& kernel, DataType data, DataType weights) {
   }
   if (std::holds_alternative<Matmul>(kernel) && !is_float(weights))
     return is_float(data) ? "matmul by blocks" : "integer matmul";
+  if (const auto* norm = std::get_if<LayerNorm>(&kernel); norm != nullptr && !norm->centres)
+    return "rms norm";
+  if (const auto* matmuls = std::get_if<Matmuls>(&kernel); matmuls != nullptr && matmuls->is_gated)
+    return "gated matmuls";
   return std::visit(
       [&](const auto& held) {
         if constexpr (requires { held.op; }) return operator_of(held.op).name;

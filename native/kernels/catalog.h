@@ -8,8 +8,8 @@
 #include "kernels/kernel.h"
 
 // Every kernel's parameters, none of which depends on the operands' sizes. A comment lists the
-// inputs, unless they are the operator's. Starts, the padding of Pad and Stretch, and a window's
-// size may be symbols until a plan is made.
+// inputs, unless they are the operator's. Starts, the padding of Pad and Stretch, a window's
+// size and a SizeList may be symbols until a plan is made.
 namespace webnn::kernels {
 
 // Element-wise
@@ -36,6 +36,11 @@ struct Dequantize {};
 // point for a, for b and for the result.
 struct QuantizedAdd {};
 
+// The sizes as uint32 data. Its one input is not given.
+struct SizeList {
+  Integers sizes;
+};
+
 // Movement. The output's shape says whatever the parameters do not.
 
 struct Transpose {
@@ -49,6 +54,22 @@ struct Expand {};
 struct Tile {};
 struct Concat {
   std::int64_t axis;
+};
+// past, rows, and perhaps an int64 start for each index of the first axis. The output has the past
+// up to the start, the rows from there on, and zeros elsewhere. Rows are placed as scatterElements
+// does, and without starts they follow the past.
+struct Append {
+  std::int64_t axis;
+  // If so, the output has that axis first, and holds the past already. In the past's place stands
+  // an Overwritten, for which this kernel may allocate.
+  bool is_in_place = false;
+
+  bool operator==(const Append&) const = default;
+};
+// What the output held from `offset` on.
+struct Overwritten {
+  std::size_t offset = 0;
+  Buffer bytes;
 };
 struct Pad {
   Integers before;
@@ -104,6 +125,13 @@ struct InstanceNorm {
 struct LayerNorm {
   std::int64_t axis_count;
   double epsilon;
+  // Otherwise it is RMS normalisation.
+  bool centres = true;
+};
+// x, cos, sin. The halves of x's last axis are turned by tables as wide as one half, or as both.
+struct Rotary {
+  // The permutation through which x is read.
+  Integers order;
 };
 
 // Images. Pairs are [height, width].
@@ -157,6 +185,16 @@ struct Matmul {
   bool columns_first;
   std::optional<Unary> activation{};
 };
+// Matmuls of the same float32 rows by constants, with the inputs of each in turn. Their results
+// follow one another in the output; or, if it is gated, two are multiplied.
+struct Matmuls {
+  static constexpr std::size_t kMostParts = 3;
+  std::vector<Matmul> parts;
+  bool is_gated;
+};
+// Rows of a constant table, which is packed as a matmul by its transpose would have it. It has a
+// product's inputs, with indices for data.
+struct Lookup {};
 // In NHWC.
 struct Convolution {
   enum class Method : std::uint8_t { Product, Depthwise, Winograd, Transposed };
@@ -173,14 +211,20 @@ struct Convolution {
 struct Separable {
   std::vector<Convolution> stages;
 };
-// softmax(query @ key * scale + mask) @ value: query, key, value, mask.
+// softmax(query @ key * scale + mask) @ value: query, key, value, mask, edges. If a query has a row
+// of int64 edges, its mask at key j is in the row whose number has bit k set where j < edges[k].
 struct Attention {
+  static constexpr std::int64_t kMostEdges = 4;
   double scale;
   // Whether a weight of NaN is 0.
   bool drops_nan;
+  // So many heads of the query share each of the key and the value.
+  std::int64_t group;
   // The permutations through which the inputs are read, and then the output is written.
-  std::array<Integers, 4> input_orders;
+  std::array<Integers, 5> input_orders;
   Integers output_order;
+
+  bool operator==(const Attention&) const = default;
 };
 // One direction of a GRU or LSTM: the projected and biased inputs [steps, batch, gates * size]; the
 // recurrent weights and bias; the hidden state; the cell state; the peepholes. The output is
@@ -194,11 +238,11 @@ struct Recurrence {
   std::vector<RecurrentNetworkActivation> activations;
 };
 
-using Any =
-    std::variant<Unary, Binary, Where, Cast, Quantize, Dequantize, QuantizedAdd, Transpose, Slice,
-                 Expand, Tile, Concat, Pad, Stretch, Triangular, Indexed, Reduce, Position,
-                 RunningSum, Softmax, BatchNorm, InstanceNorm, LayerNorm, Pool, Interpolate, Matmul,
-                 Convolution, Separable, Attention, Recurrence, Modulus>;
+using Any = std::variant<Unary, Binary, Where, Cast, Quantize, Dequantize, QuantizedAdd, Transpose,
+                         Slice, Expand, Tile, Concat, Pad, Stretch, Triangular, Indexed, Reduce,
+                         Position, RunningSum, Softmax, BatchNorm, InstanceNorm, LayerNorm, Pool,
+                         Interpolate, Matmul, Convolution, Separable, Attention, Recurrence,
+                         Modulus, SizeList, Append, Rotary, Matmuls, Lookup>;
 
 // As profiles show it.
 std::string_view name_of(const Any& kernel, DataType data, DataType weights);
@@ -208,6 +252,8 @@ std::string_view name_of(const Any& kernel, DataType data, DataType weights);
 using Constants = std::span<const SharedConstant>;
 Packs pack(const Any& kernel, const Operands& operands, Constants constants);
 Packs pack_weights(const Matmul& matmul, const Operands& operands, Constants constants);
+Packs pack_weights(const Matmuls& matmuls, const Operands& operands, Constants constants);
+Packs pack_weights(const Lookup& lookup, const Operands& operands, Constants constants);
 Packs pack_weights(const Convolution& convolution, const Operands& operands, Constants constants);
 Packs pack_weights(const Recurrence& recurrence, const Operands& operands, Constants constants);
 
@@ -221,11 +267,13 @@ Kernel prepare(const Cast& cast, const Operands& operands);
 Kernel prepare(const Quantize& quantize, const Operands& operands);
 Kernel prepare(const Dequantize& dequantize, const Operands& operands);
 Kernel prepare(const QuantizedAdd& add, const Operands& operands);
+Kernel prepare(const SizeList& list, const Operands& operands);
 Kernel prepare(const Transpose& transpose, const Operands& operands);
 Kernel prepare(const Slice& slice, const Operands& operands);
 Kernel prepare(const Expand& expand, const Operands& operands);
 Kernel prepare(const Tile& tile, const Operands& operands);
 Kernel prepare(const Concat& concat, const Operands& operands);
+Kernel prepare(const Append& append, const Operands& operands);
 Kernel prepare(const Pad& pad, const Operands& operands);
 Kernel prepare(const Stretch& stretch, const Operands& operands);
 Kernel prepare(const Triangular& triangular, const Operands& operands);
@@ -237,9 +285,12 @@ Kernel prepare(const Softmax& softmax, const Operands& operands);
 Kernel prepare(const BatchNorm& norm, const Operands& operands);
 Kernel prepare(const InstanceNorm& norm, const Operands& operands);
 Kernel prepare(const LayerNorm& norm, const Operands& operands);
+Kernel prepare(const Rotary& rotary, const Operands& operands);
 Kernel prepare(const Pool& pool, const Operands& operands);
 Kernel prepare(const Interpolate& interpolate, const Operands& operands);
 Kernel prepare(const Matmul& matmul, const Operands& operands);
+Kernel prepare(const Matmuls& matmuls, const Operands& operands);
+Kernel prepare(const Lookup& lookup, const Operands& operands);
 Kernel prepare(const Convolution& convolution, const Operands& operands);
 Kernel prepare(const Separable& separable, const Operands& operands);
 Kernel prepare(const Attention& attention, const Operands& operands);

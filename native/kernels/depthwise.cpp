@@ -81,8 +81,10 @@ void DepthwiseFilter::apply(const float* x, std::int64_t first_row, const produc
 
 Packs pack_depthwise(const Convolution& convolution, const Operands& operands,
                      Constants constants) {
-  return product::RightSide::pack(operands, constants,
-                                  {channels_view(convolution, operands.inputs[kWeights])});
+  // Its tiles read nothing but float32.
+  return {product::Packed::of(
+      constants[kWeights],
+      {channels_view(convolution, operands.inputs[kWeights]), product::Format::Floats})};
 }
 
 Kernel prepare_depthwise(const Convolution& convolution, const Operands& operands) {

@@ -2,17 +2,11 @@
 #include <cstring>
 
 #include "kernels/catalog.h"
+#include "kernels/indices.h"
 #include "kernels/loops.h"
 
 namespace webnn::kernels {
 namespace {
-
-// Negative indices count from the end, and all are clamped.
-template <class Index>
-std::int64_t place(Index index, std::int64_t size) {
-  const auto wide = static_cast<std::int64_t>(index);
-  return std::min(std::max(wide < 0 ? wide + size : wide, std::int64_t{0}), size - 1);
-}
 
 template <class Bits>
 void copy_slice(const Bits* x, Bits* y, std::int64_t length) {
@@ -35,7 +29,7 @@ Run gather(std::int64_t axis, const Operands& operands) {
         Bits* y = buffers.out<Bits>() + outer * count * inner;
         const std::int64_t last = std::min(count, end - outer * count);
         for (auto i = std::max<std::int64_t>(begin - outer * count, 0); i < last; ++i) {
-          copy_slice(x + place(indices[i], length) * inner, y + i * inner, inner);
+          copy_slice(x + place_of(indices[i], length) * inner, y + i * inner, inner);
         }
       }
     });
@@ -53,12 +47,13 @@ void for_each_lane_element(const LaneBlocks& blocks, std::int64_t size, const In
     const std::int64_t first = blocks.start(block, length);
     const std::int64_t base = blocks.start(block, size);
     if (inner == 1) {
-      for (std::int64_t i = first; i < first + length; ++i) move(i, base + place(indices[i], size));
+      for (std::int64_t i = first; i < first + length; ++i)
+        move(i, base + place_of(indices[i], size));
       return;
     }
     for (std::int64_t row = first; row < first + length * inner; row += inner) {
       for (std::int64_t lane = 0; lane < block.lanes; ++lane) {
-        move(row + lane, base + place(indices[row + lane], size) * inner + lane);
+        move(row + lane, base + place_of(indices[row + lane], size) * inner + lane);
       }
     }
   });
@@ -91,7 +86,7 @@ Run by_coordinates(const Operands& operands, const Run& copy_input) {
                          slice](std::int64_t i) {
       std::int64_t flat = 0;
       for (std::int64_t axis = 0; axis < depth; ++axis) {
-        flat = flat * sizes[axis] + place(indices[i * depth + axis], sizes[axis]);
+        flat = flat * sizes[axis] + place_of(indices[i * depth + axis], sizes[axis]);
       }
       return flat * slice;
     };
@@ -132,10 +127,9 @@ std::int64_t source_of(const Stretch& stretch, std::int64_t i, std::int64_t size
 
 Kernel prepare(const Indexed& indexed, const Operands& operands) {
   const Run run = with_width(operands.output.type, [&]<class Bits>(Bits) {
-    const DataType index = operands.inputs[1].type;
-    if (index == DataType::Int32) return typed<Bits, std::int32_t>(indexed, operands);
-    if (index == DataType::Uint32) return typed<Bits, std::uint32_t>(indexed, operands);
-    return typed<Bits, std::int64_t>(indexed, operands);
+    return with_index_type(operands.inputs[1].type, [&]<class Index>(Index) {
+      return typed<Bits, Index>(indexed, operands);
+    });
   });
   return {run, 0, scatters(indexed.op) ? input_set(0) : 0};
 }

@@ -69,6 +69,8 @@ struct Kernel {
   InputSet packed = 0;
   // Set if the output is the first input's bytes from there on, so that nothing needs to run.
   std::optional<std::size_t> view_offset{};
+  // Whether it adds to what the caller's output holds already.
+  bool resumes_output = false;
 };
 
 [[noreturn]] void unsupported(Op op, const Descriptor& operand);

@@ -87,6 +87,12 @@ Kernel strided(DataType type, const Shape& whole_shape, std::int64_t start,
 
 }  // namespace
 
+Kernel prepare(const SizeList& list, const Operands& /*operands*/) {
+  return {[sizes = list.sizes](Buffers buffers) {
+    std::ranges::copy(sizes, buffers.out<std::uint32_t>());
+  }};
+}
+
 Kernel prepare(const Transpose& transpose, const Operands& operands) {
   const Descriptor& x = operands.inputs[0];
   return strided(x.type, operands.output.shape, 0,

@@ -1,3 +1,5 @@
+#include "kernels/matmul.h"
+
 #include "kernels/loops.h"
 #include "kernels/product/epilogue.h"
 #include "kernels/product/product.h"
@@ -20,6 +22,8 @@ MatrixView matrices_of(const Descriptor& tensor, bool columns_first) {
 
 Shape batch_of(const Descriptor& tensor) { return {tensor.shape.begin(), tensor.shape.end() - 2}; }
 
+}  // namespace
+
 product::WeightsView weights_of(const Matmul& matmul, const Operands& operands) {
   const MatrixView weights = matrices_of(operands.inputs[kWeights], matmul.columns_first);
   if (is_float(weights.type)) return {weights};
@@ -28,8 +32,6 @@ product::WeightsView weights_of(const Matmul& matmul, const Operands& operands) 
   if (blocks.columns.size == 1) blocks.columns = {weights.columns.size, 0};
   return {weights, blocks};
 }
-
-}  // namespace
 
 Packs pack_weights(const Matmul& matmul, const Operands& operands, Constants constants) {
   const product::WeightsView view = weights_of(matmul, operands);

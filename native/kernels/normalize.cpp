@@ -15,10 +15,10 @@ struct Moments {
   double inverse_deviation;
 };
 
-Moments moments_of(const float* x, std::int64_t count, double epsilon) {
+Moments moments_of(const float* x, std::int64_t count, double epsilon, bool centres = true) {
   const double share = 1 / static_cast<double>(count);
-  const double mean =
-      Sum<double>::over(count, [=](std::int64_t i) { return x[i]; }) / static_cast<double>(count);
+  const double sum = centres ? Sum<double>::over(count, [=](std::int64_t i) { return x[i]; }) : 0;
+  const double mean = sum / static_cast<double>(count);
   const double squares =
       Sum<double>::over(count, [=](std::int64_t i) { return (x[i] - mean) * (x[i] - mean); });
   return {mean, 1 / std::sqrt(squares * share + epsilon)};
@@ -145,13 +145,13 @@ Kernel prepare(const InstanceNorm& norm, const Operands& operands) {
 Kernel prepare(const LayerNorm& norm, const Operands& operands) {
   const Descriptor& y = operands.output;
   const auto run = [view = around(y.shape, y.rank() - norm.axis_count, norm.axis_count),
-                    epsilon = norm.epsilon](Buffers buffers) {
+                    norm](Buffers buffers) {
     for_each_index(view.outer, kWork * view.length, [=](std::int64_t row) {
       const float* x = buffers.in<float>(0) + row * view.length;
       float* y = buffers.out<float>() + row * view.length;
-      const auto [mean, inverse_deviation] = moments_of(x, view.length, epsilon);
+      const auto [mean, inverse_deviation] = moments_of(x, view.length, norm.epsilon, norm.centres);
       const Parameter scales = scales_of(buffers);
-      const Parameter biases = biases_of(buffers);
+      const Parameter biases{buffers.in<float>(2), norm.centres ? 0 : -0.0F};
       WEBNN_INDEPENDENT
       for (std::int64_t i = 0; i < view.length; ++i)
         y[i] = static_cast<float>((x[i] - mean) * inverse_deviation * scales[i] + biases[i]);

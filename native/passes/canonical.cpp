@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "graph/reinference.h"
 
@@ -142,6 +143,25 @@ Graph pruned(Graph graph) {
   Graph result = reordered(graph, order, places);
   for (const Operand input : graph.inputs) result.inputs.push_back(places[input.index]);
   return result;
+}
+
+Graph without_duplicates(Graph graph) {
+  std::vector<Operand> places(graph.values.size());
+  const auto follow = [&](Operand& source) { source = places[source.index]; };
+  std::map<Digest, std::uint32_t> firsts;
+  Encoder encoder;
+  for (Node& node : graph.nodes) {
+    for_each_source(node, follow);
+    encoder.add(graph, node);
+    for_each_source(node, [&](Operand source) { encoder.add(source.index); });
+    if (node.op == Op::Input) encoder.add(node.first_output);
+    const std::uint32_t first =
+        firsts.try_emplace(encoder.finish(), node.first_output).first->second;
+    for (std::uint32_t i = 0; i < node.output_count; ++i)
+      places[node.output(i).index] = {first + i};
+  }
+  std::ranges::for_each(graph.outputs, follow);
+  return firsts.size() < graph.nodes.size() ? pruned(std::move(graph)) : std::move(graph);
 }
 
 NamedGraph canonical(NamedGraph named) {

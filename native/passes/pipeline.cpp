@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "graph/symbols.h"
+#include "passes/canonical.h"
 #include "passes/rules.h"
 #include "passes/settle_sizes.h"
 
@@ -79,9 +80,17 @@ Graph optimise(Graph graph, const PassOptions& options) {
   rewrite("fuse-silu", rules::fuse_silu);
   rewrite("fuse-hard-swish", rules::fuse_hard_swish);
   rewrite("fuse-layer-norm", rules::fuse_layer_norm);
+  rewrite("fuse-rms-norm", rules::fuse_rms_norm);
+  rewrite("fuse-rotary", rules::fuse_rotary);
+  rewrite("fuse-append", rules::fuse_append);
   rewrite("fuse-attention", rules::fuse_attention);
+  rewrite("share-heads", rules::share_heads);
+  rewrite("compact-masks", rules::compact_masks);
+  rewrite("slice-early", rules::slice_early);
   rewrite("channels-last", rules::put_channels_last());
   rewrite("merge-views", rules::merge_views);
+  if (is_enabled("merge-duplicates", options.disabled))
+    graph = without_duplicates(std::move(graph));
   return graph;
 }
 

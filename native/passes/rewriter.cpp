@@ -49,6 +49,15 @@ bool Rewriter::is_about(Operand operand, double value) const {
   return found && std::abs(*found - value) <= unit * std::abs(value);
 }
 
+bool Rewriter::are_as_large(const Shape& a, const Shape& b) const {
+  return have_equal_elements({{}, a}, {{}, b}, graph_.symbols.get());
+}
+
+Operand Rewriter::behind_views(Operand operand) const {
+  while (is_view(op(operand))) operand = first_source(graph_.producer(operand));
+  return operand;
+}
+
 Operand Rewriter::append(Node node, std::vector<Descriptor> results) {
   const Operand value = graph_.append(std::move(node), std::move(results));
   use_counts_.resize(graph_.values.size());
@@ -74,6 +83,30 @@ Operand Rewriter::repeat(Operand operand,
   }
   Results results = infer(graph_, node);
   return append(std::move(node), std::move(results));
+}
+
+Operand Rewriter::repeat(Operand operand, const std::function<Operand(Operand)>& change) {
+  Node node = graph_.producer(operand);
+  for_each_source(node, [&](Operand& source) { source = change(source); });
+  Results results = infer(graph_, node);
+  return append(std::move(node), std::move(results));
+}
+
+Operand Rewriter::expand(Operand operand, const Shape& shape) {
+  return graph_[operand].shape == shape ? operand : add(Op::Expand, {operand, shape});
+}
+
+Operand Rewriter::cast(Operand operand, DataType type) {
+  return graph_[operand].type == type ? operand
+                                      : add(Op::Cast, {operand, static_cast<std::int64_t>(type)});
+}
+
+Operand Rewriter::constant(const Descriptor& descriptor, SharedConstant data) {
+  return append({.op = Op::Constant, .constant = std::move(data), .origin = origin_}, {descriptor});
+}
+
+Operand Rewriter::scalar(const Number& value, DataType type) {
+  return constant({type, {}}, scalar_constant(value, type));
 }
 
 Operand Rewriter::reshape(Operand operand, const Shape& shape) {

@@ -35,13 +35,23 @@ class Rewriter {
   // Whether `operand` is a constant with one element, which its type's `value` is or adjoins.
   bool is_about(Operand operand, double value) const;
   bool is_exactly(Operand operand, double value) const { return graph_.scalar(operand) == value; }
+  // Whether they have as many elements at any sizes.
+  bool are_as_large(const Shape& a, const Shape& b) const;
+  // What `operand` is a reshape of, or itself.
+  Operand behind_views(Operand operand) const;
 
   // Options that `attributes` leaves out at its end take their defaults.
   Operand add(Op op, std::vector<Attribute> attributes);
   // The node that yields `operand`, again, with some parameters set anew.
   Operand repeat(Operand operand,
                  const std::vector<std::pair<std::string_view, Attribute>>& changes);
+  // Likewise, with each of its sources changed.
+  Operand repeat(Operand operand, const std::function<Operand(Operand)>& change);
   Operand reshape(Operand operand, const Shape& shape);
+  Operand expand(Operand operand, const Shape& shape);
+  Operand cast(Operand operand, DataType type);
+  Operand constant(const Descriptor& descriptor, SharedConstant data);
+  Operand scalar(const Number& value, DataType type);
 
  private:
   Operand append(Node node, std::vector<Descriptor> results);

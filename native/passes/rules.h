@@ -16,6 +16,14 @@ std::optional<Operand> fuse_hard_swish(Rewriter& graph, Operand value);
 
 // normalization.cpp
 std::optional<Operand> fuse_layer_norm(Rewriter& graph, Operand value);
+std::optional<Operand> fuse_rms_norm(Rewriter& graph, Operand value);
+
+// Each in the file of its name.
+std::optional<Operand> fuse_rotary(Rewriter& graph, Operand value);
+std::optional<Operand> fuse_append(Rewriter& graph, Operand value);
+std::optional<Operand> share_heads(Rewriter& graph, Operand value);
+std::optional<Operand> compact_masks(Rewriter& graph, Operand value);
+std::optional<Operand> slice_early(Rewriter& graph, Operand value);
 
 // products.cpp
 std::optional<Operand> fold_padding(Rewriter& graph, Operand value);

@@ -21,6 +21,8 @@ Step filling(Program& program, const Number& element, const Value& output, std::
 void append_mended(Program& program, Step step) {
   if (std::holds_alternative<Concat>(step.kernel)) {
     std::erase_if(step.inputs, is_empty);
+  } else if (std::holds_alternative<Append>(step.kernel)) {
+    std::ranges::replace_if(step.inputs, is_empty, Value::none());
   } else if (std::holds_alternative<Indexed>(step.kernel)) {
     // It scatters no updates.
     step = {Cast{}, {step.inputs.front()}, step.output, step.origin};

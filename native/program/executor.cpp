@@ -30,43 +30,45 @@ bool overlaps_an_input(const Plan& plan, Inputs inputs, const void* output, std:
 class Executor::Arena {
  public:
   void bind(const Plan& plan, Inputs inputs, Outputs outputs) {
-    fit_memory(plan.arena_bytes);
+    fit_memory(plan.schedule->workspace_offset + plan.workspace_bytes);
     const std::size_t ports = inputs.size() + outputs.size();
-    if (areas_.size() < Plan::kFirstPort + ports) {
-      areas_.resize(Plan::kFirstPort + ports);
+    if (areas_.size() < Schedule::kFirstPort + ports) {
+      areas_.resize(Schedule::kFirstPort + ports);
       copies_.resize(ports);
     }
-    if (sources_.size() < plan.most_sources) sources_.resize(plan.most_sources);
-    areas_[Plan::kArena] = address(memory_.data());
+    if (sources_.size() < plan.schedule->most_sources) sources_.resize(plan.schedule->most_sources);
+    areas_[Schedule::kArena] = address(memory_.data());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const std::size_t bytes = plan.input_bytes[i];
-      areas_[Plan::kFirstPort + i] = address(
+      areas_[Schedule::kFirstPort + i] = address(
           is_aligned(inputs[i], bytes) ? inputs[i] : std::memcpy(copy(i, bytes), inputs[i], bytes));
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-      const auto& [bytes, place] = plan.outputs[i];
-      if (place.area == Plan::kArena) continue;
-      const bool is_usable =
-          is_aligned(outputs[i], bytes) && !overlaps_an_input(plan, inputs, outputs[i], bytes);
+      const auto& [place, is_resumed] = plan.schedule->outputs[i];
+      const std::size_t bytes = plan.output_bytes[i];
+      if (place.area == Schedule::kArena) continue;
+      const bool is_usable = is_resumed || (is_aligned(outputs[i], bytes) &&
+                                            !overlaps_an_input(plan, inputs, outputs[i], bytes));
       areas_[place.area] = address(is_usable ? outputs[i] : copy(inputs.size() + i, bytes));
     }
   }
 
   template <class Invoke>
   void run(const Plan& plan, Outputs outputs, const Invoke& invoke) {
-    const Plan::Place* source = plan.sources.data();
-    for (const Plan::Call& call : plan.calls) {
+    const Schedule::Place* source = plan.schedule->sources.data();
+    for (const Schedule::Call& call : plan.schedule->calls) {
       for (std::uint32_t i = 0; i < call.source_count; ++i) sources_[i] = at(*source++);
-      invoke(call, {sources_.data(), at(call.target), memory_.data() + plan.workspace_offset});
+      invoke(call,
+             {sources_.data(), at(call.target), memory_.data() + plan.schedule->workspace_offset});
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-      const void* result = at(plan.outputs[i].place);
-      if (result != outputs[i]) std::memcpy(outputs[i], result, plan.outputs[i].bytes);
+      const void* result = at(plan.schedule->outputs[i].place);
+      if (result != outputs[i]) std::memcpy(outputs[i], result, plan.output_bytes[i]);
     }
   }
 
  private:
-  void* at(Plan::Place place) const {
+  void* at(Schedule::Place place) const {
     return reinterpret_cast<void*>(areas_[place.area] + place.offset);  // NOLINT(*-no-int-to-ptr)
   }
 
@@ -115,22 +117,23 @@ void Executor::run_with(const Plan& plan, Inputs inputs, Outputs outputs, const 
 }
 
 void Executor::run(const Plan& plan, Inputs inputs, Outputs outputs) {
-  run_with(plan, inputs, outputs,
-           [](const Plan::Call& call, kernels::Buffers buffers) { call.run(buffers); });
+  run_with(plan, inputs, outputs, [&](const Schedule::Call& call, kernels::Buffers buffers) {
+    plan.run_of(call)(buffers);
+  });
 }
 
 std::vector<Timing> Executor::profile(const Plan& plan, Inputs inputs, Outputs outputs, int runs) {
   std::vector<Timing> timings;
-  timings.reserve(plan.calls.size());
-  for (const Plan::Call& call : plan.calls)
+  timings.reserve(plan.schedule->calls.size());
+  for (const Schedule::Call& call : plan.schedule->calls)
     timings.push_back({call.origin, std::string(call.name), 0});
   run(plan, inputs, outputs);
   for (int round = 0; round < runs; ++round) {
-    run_with(plan, inputs, outputs, [&](const Plan::Call& call, kernels::Buffers buffers) {
+    run_with(plan, inputs, outputs, [&](const Schedule::Call& call, kernels::Buffers buffers) {
       const auto start = std::chrono::steady_clock::now();
-      call.run(buffers);
+      plan.run_of(call)(buffers);
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-      timings[&call - plan.calls.data()].seconds += time.count() / runs;
+      timings[&call - plan.schedule->calls.data()].seconds += time.count() / runs;
     });
   }
   return timings;

@@ -16,7 +16,13 @@ Value lower_indexed(Lowering& to, const Indexing& op) {
 
 }  // namespace
 
-Value lower(Lowering& to, const ops::Gather& op) { return lower_indexed(to, op); }
+Value lower(Lowering& to, const ops::Gather& op) {
+  const auto rows = op.axis == 0 && op.input.rank() == 2
+                        ? quantized_rows(to, op.input.operand, to.in_any_type(op.indices.operand))
+                        : std::nullopt;
+  return rows ? *rows : lower_indexed(to, op);
+}
+
 Value lower(Lowering& to, const ops::GatherElements& op) { return lower_indexed(to, op); }
 Value lower(Lowering& to, const ops::GatherND& op) { return lower_indexed(to, op); }
 Value lower(Lowering& to, const ops::ScatterElements& op) { return lower_indexed(to, op); }

@@ -31,6 +31,12 @@ Value lower(Lowering& to, const ops::Concat& op) {
   return to.add_step(kernels::Concat{op.axis}, parts, {parts.front().type, to.result().shape});
 }
 
+Value lower(Lowering& to, const ops::Append& op) {
+  Values inputs = to.in_common_type({op.past, op.rows});
+  inputs.push_back(to.converted(to.in_any_type(op.starts.operand), DataType::Int64));
+  return to.add_step(kernels::Append{op.axis}, inputs, {inputs.front().type, to.result().shape});
+}
+
 Values lower(Lowering& to, const ops::Split& op) {
   Values parts;
   Size first;

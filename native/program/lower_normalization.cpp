@@ -28,6 +28,12 @@ Value lower(Lowering& to, const ops::InstanceNormalization& op) {
                      inputs.front());
 }
 
+Value lower(Lowering& to, const ops::RmsNormalization& op) {
+  const Value x = to.in_arithmetic_type(op.input.operand);
+  return to.add_step(kernels::LayerNorm{1, op.epsilon, false},
+                     {x, to.in_arithmetic_type(op.scale), Value::none()}, x);
+}
+
 Value lower(Lowering& to, const ops::LayerNormalization& op) {
   const Integers axes = axes_of(op);
   Integers order = range(0, op.input.rank());

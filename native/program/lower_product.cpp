@@ -20,6 +20,14 @@ Transposed through_transpose(const Graph& graph, Operand operand) {
   return {transpose.input.operand, permutation_of(transpose)};
 }
 
+// Likewise, as long as that leaves its rows whole.
+Transposed with_whole_rows(const Graph& graph, Operand operand) {
+  Transposed source = through_transpose(graph, operand);
+  const std::int64_t rank = graph[operand].rank();
+  return rank == 0 || source.order.back() + 1 == rank ? source
+                                                      : Transposed{operand, range(0, rank)};
+}
+
 // For weights that are dequantized, where the kernel can use their integers.
 std::optional<Values> quantized_inputs(Lowering& to, std::optional<Operand> a, const Value& rows,
                                        Operand b, bool columns_first) {
@@ -80,6 +88,12 @@ Value float_weights(Lowering& to, const Value& data, Operand weights) {
   return to.in_arithmetic_type(weights);
 }
 
+std::optional<Value> quantized_rows(Lowering& to, Operand table, const Value& indices) {
+  const auto inputs = quantized_inputs(to, std::nullopt, indices, table, true);
+  if (!inputs) return std::nullopt;
+  return to.add_step(kernels::Lookup{}, *inputs, {DataType::Float32, to.result().shape});
+}
+
 Value lower(Lowering& to, const ops::Matmul& op) {
   return multiply(to, op.a.operand, op.b.operand, false, false);
 }
@@ -94,22 +108,27 @@ Value lower(Lowering& to, const ops::Gemm& op) {
   return op.c ? to.binary(Op::Add, y, times(to.in_arithmetic_type(op.c), op.beta)) : y;
 }
 
+Value lower(Lowering& to, const ops::Rotary& op) {
+  const Transposed x = with_whole_rows(to.graph(), op.input.operand);
+  return to.add_step(kernels::Rotary{x.order},
+                     {to.in_arithmetic_type(x.operand), to.in_arithmetic_type(op.cos.operand),
+                      to.in_arithmetic_type(op.sin.operand)},
+                     {DataType::Float32, to.result().shape});
+}
+
 Value lower(Lowering& to, const ops::Attention& op) {
   kernels::Attention kernel{
-      op.scale, op.drops_nan, {}, op.permutation.value_or(range(0, to.result().rank()))};
-  Values inputs(4, Value::none());
-  // The kernel reads through a transpose, as long as that leaves rows whole or is the keys'.
-  const auto set_input = [&](std::size_t position, const Argument& input, bool is_keys) {
-    Transposed source = through_transpose(to.graph(), input.operand);
-    if (!is_keys && !source.order.empty() && source.order.back() + 1 != input.rank())
-      source = {input.operand, range(0, input.rank())};
+      op.scale, op.drops_nan, op.group, {}, op.permutation.value_or(range(0, to.result().rank()))};
+  Values inputs(kernel.input_orders.size(), Value::none());
+  const auto set_input = [&](std::size_t position, const Transposed& source) {
     inputs[position] = to.in_arithmetic_type(source.operand);
     kernel.input_orders.at(position) = source.order;
   };
-  set_input(0, op.query, false);
-  set_input(1, op.key, true);
-  set_input(2, op.value, false);
-  if (op.mask) set_input(3, *op.mask, false);
+  set_input(0, with_whole_rows(to.graph(), op.query.operand));
+  set_input(1, through_transpose(to.graph(), op.key.operand));
+  set_input(2, with_whole_rows(to.graph(), op.value.operand));
+  if (op.mask) set_input(3, with_whole_rows(to.graph(), op.mask->operand));
+  if (op.edges) set_input(4, with_whole_rows(to.graph(), op.edges->operand));
   return to.add_step(kernel, inputs, {DataType::Float32, to.result().shape});
 }
 

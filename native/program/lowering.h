@@ -89,6 +89,8 @@ inline double option_in(double value, DataType type) { return to_double(cast(val
 Values product_inputs(const Value& data, const Value& weights);
 // Constant float16 weights stay as they are, to be widened as they are used.
 Value float_weights(Lowering& to, const Value& data, Operand weights);
+// Rows of a constant table that is dequantized, if a kernel can read them from its integers.
+std::optional<Value> quantized_rows(Lowering& to, Operand table, const Value& indices);
 
 // One for each signature.
 Value lower(Lowering& to, const ops::Arithmetic& op);
@@ -155,6 +157,9 @@ Value lower(Lowering& to, const ops::GruCell& op);
 Values lower(Lowering& to, const ops::Lstm& op);
 Values lower(Lowering& to, const ops::LstmCell& op);
 
+Value lower(Lowering& to, const ops::RmsNormalization& op);
+Value lower(Lowering& to, const ops::Rotary& op);
+Value lower(Lowering& to, const ops::Append& op);
 Value lower(Lowering& to, const ops::Attention& op);
 
 }  // namespace webnn

@@ -18,6 +18,7 @@ kernels::Operands Step::operands(int threads) const {
 
 void for_each_size(kernels::Any& kernel, const std::function<void(std::int64_t&)>& function) {
   const auto each = [&](auto& list) { std::ranges::for_each(list, std::cref(function)); };
+  if (auto* list = std::get_if<kernels::SizeList>(&kernel)) each(list->sizes);
   if (auto* slice = std::get_if<kernels::Slice>(&kernel)) each(slice->starts);
   if (auto* pad = std::get_if<kernels::Pad>(&kernel)) each(pad->before);
   if (auto* stretch = std::get_if<kernels::Stretch>(&kernel)) function(stretch->before);
@@ -59,7 +60,6 @@ void Program::prune() {
   for (std::size_t slot = 0; slot < slot_count(); ++slot) {
     if (!needed[slot]) constants[slot] = nullptr;
   }
-  std::erase_if(size_lists, [&](const auto& list) { return !needed[list.first]; });
 }
 
 void Program::pack_weights() {

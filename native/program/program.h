@@ -44,8 +44,6 @@ struct Program {
   std::vector<Value> outputs;
   // Null if its sizes are fixed.
   std::shared_ptr<Symbols> symbols;
-  // Slots that become uint32 constants with these sizes, once those are known.
-  std::vector<std::pair<std::uint32_t, Shape>> size_lists;
 
   std::size_t slot_count() const { return constants.size(); }
   Value add_slot(Descriptor descriptor, SharedConstant data = nullptr);

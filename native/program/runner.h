@@ -25,9 +25,9 @@ class Runner {
 class NativeRunner : public Runner {
  public:
   NativeRunner(Program program, int threads) : plan_(packed(std::move(program)), threads) {}
-  // For a program whose weights are packed. The runners of its other sizes share the executor.
-  NativeRunner(const Program& program, int threads, std::shared_ptr<Executor> executor)
-      : plan_(program, threads), executor_(std::move(executor)) {}
+  // The runners of one program's sizes share the executor.
+  NativeRunner(Plan plan, std::shared_ptr<Executor> executor)
+      : plan_(std::move(plan)), executor_(std::move(executor)) {}
 
   void run(Inputs inputs, Outputs outputs) override { executor_->run(plan_, inputs, outputs); }
   std::vector<Timing> profile(Inputs inputs, Outputs outputs, int runs) override {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "graph/shape_values.h"
 #include "program/lowering.h"
 
 namespace webnn {
@@ -12,13 +11,8 @@ Value Lowering::scalar(const Number& value, DataType type) {
 }
 
 Value Lowering::size_list(const Shape& sizes) {
-  const Descriptor descriptor{DataType::Uint32, {std::ssize(sizes)}};
-  const bool is_constant = is_fixed(sizes);
-  const Value list = add_slot(
-      descriptor, is_constant ? truncated_constant(sizes, descriptor.type) : nullptr, is_constant);
-  if (!is_constant) lowered_.program.size_lists.emplace_back(list.slot, sizes);
-  // An output must be a step's.
-  return add_step(kernels::Cast{}, {list}, descriptor);
+  return add_step(kernels::SizeList{sizes}, {Value::none()},
+                  {DataType::Uint32, {std::ssize(sizes)}});
 }
 
 Value Lowering::unary(const kernels::Unary& kernel, const Value& x) {

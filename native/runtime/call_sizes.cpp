@@ -101,6 +101,15 @@ void CallSizes::settle_lengths() {
   }
 }
 
+Shape CallSizes::first_shape(const Port& input) {
+  settle_lengths();
+  Shape shape = input.descriptor.shape;
+  for (std::int64_t& size : shape) {
+    if (is_symbol(size)) size = sizes_[position_of(size)];
+  }
+  return shape;
+}
+
 std::shared_ptr<const SizedGraph> CallSizes::settle(const Executable& executable, bool to_run) {
   for (const Port& port : inputs_->list()) {
     if (!is_given_[port.position]) inputs_->reject_missing(port);

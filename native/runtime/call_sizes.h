@@ -16,6 +16,10 @@ class CallSizes {
   // For data without a shape, whose length must settle that.
   void give_bytes(const Port& input, std::size_t bytes);
 
+  // Once all others are given: the shape in which a state's input starts. A dimension that no other
+  // input settles is 0.
+  Shape first_shape(const Port& input);
+
   // Once every input is given.
   std::shared_ptr<const SizedGraph> settle(const Executable& executable, bool to_run);
 

@@ -166,6 +166,19 @@ std::vector<Timing> Context::profile(const Computation& computation, int runs) c
                             computation.outputs.all(), *team(), runs);
 }
 
+std::shared_ptr<State> Context::create_state(const std::shared_ptr<const CompiledGraph>& graph,
+                                             const Pairing::Names& names) {
+  const auto executable = executable_for(*this, *graph);
+  const auto pairing = std::make_shared<Pairing>(graph, names);
+  return adopt_state(pairing, std::make_shared<StateContents>(pairing, *executable));
+}
+
+std::shared_ptr<State> Context::adopt_state(std::shared_ptr<const Pairing> pairing,
+                                            std::shared_ptr<StateContents> contents) {
+  return adopt(
+      std::make_shared<State>(shared_from_this(), std::move(pairing), std::move(contents)));
+}
+
 std::shared_ptr<Tensor> Context::create_tensor(const Descriptor& descriptor, TensorUsage usage) {
   require_alive();
   Buffer zeros = allocate_for_tensor([&] { return Buffer::zeros(descriptor.bytes()); });

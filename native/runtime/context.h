@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "runtime/computation.h"
+#include "runtime/state.h"
 #include "runtime/task_queue.h"
 #include "runtime/tensor.h"
 
@@ -49,6 +50,11 @@ class Context : public std::enable_shared_from_this<Context> {
   std::optional<Ticket> compute(Computation computation, Done done);
   // Compiles the graph again with timers, and runs that `runs` times.
   std::vector<Timing> profile(const Computation& computation, int runs) const;
+
+  std::shared_ptr<State> create_state(const std::shared_ptr<const CompiledGraph>& graph,
+                                      const Pairing::Names& names);
+  std::shared_ptr<State> adopt_state(std::shared_ptr<const Pairing> pairing,
+                                     std::shared_ptr<StateContents> contents);
 
   std::shared_ptr<Tensor> create_tensor(const Descriptor& descriptor, TensorUsage usage);
   std::shared_ptr<Tensor> create_constant_tensor(const Descriptor& descriptor,

@@ -11,6 +11,7 @@
 #include "passes/pipeline.h"
 #include "program/compile.h"
 #include "program/empty_values.h"
+#include "program/native_steps.h"
 #include "program/open_program.h"
 #include "version.h"
 
@@ -112,6 +113,14 @@ struct Executable::Open {
         small_graph(is_trivial(graph, {}) ? std::optional(graph) : std::nullopt),
         program(std::move(whole)),
         recent(most_sizes_kept(engine, program.step_count())) {}
+  Open(const Open& original, Program variant)
+      : symbols(original.symbols),
+        inputs(original.inputs),
+        outputs(original.outputs),
+        small_graph(original.small_graph),
+        program(std::move(variant)),
+        executor(original.executor),
+        recent(most_sizes_kept(Engine::Native, program.step_count())) {}
 
   std::shared_ptr<const Symbols> symbols;
   std::vector<Descriptor> inputs;
@@ -122,6 +131,9 @@ struct Executable::Open {
   OpenProgram program;
   std::shared_ptr<Executor> executor = std::make_shared<Executor>();
   RecentSizes recent;
+  // What for_state() gave lately, oldest first.
+  std::mutex variants_mutex;
+  std::vector<std::pair<std::vector<Feedback>, std::shared_ptr<const Executable>>> variants;
 };
 
 Executable::Executable(const Graph& graph, const CompileOptions& options, Team& team,
@@ -133,7 +145,10 @@ Executable::Executable(const Graph& graph, const CompileOptions& options, Team& 
   Program program = compile(graph, options, folded_);
   if (graph.symbols) {
     engine_ = choose_engine(program, options, false);
-    if (engine_ == Engine::Native) program.pack_weights();
+    if (engine_ == Engine::Native) {
+      use_native_steps(program, options);
+      program.pack_weights();
+    }
     open_ = std::make_unique<Open>(graph, std::move(program), engine_);
     return;
   }
@@ -142,6 +157,7 @@ Executable::Executable(const Graph& graph, const CompileOptions& options, Team& 
                                         descriptors_of(graph, graph.outputs), Integers{},
                                         is_trivial(graph, {}));
   engine_ = choose_engine(program, options, fixed_->is_trivial());
+  if (engine_ == Engine::Native) use_native_steps(program, options);
   fixed_->make_runner([&]() -> std::unique_ptr<Runner> {
     const CompileOptions chosen = options_for(*fixed_);
     if (engine_ == Engine::Native || program.steps.empty())
@@ -150,7 +166,31 @@ Executable::Executable(const Graph& graph, const CompileOptions& options, Team& 
   });
 }
 
+Executable::Executable(const Executable& original, const std::vector<Feedback>& pairs)
+    : options_(original.options_) {
+  std::unique_lock lock(original.open_->program_mutex);
+  Program program = original.open_->program.with_symbols();
+  lock.unlock();
+  in_place_axes_ = append_in_place(program, pairs);
+  open_ = std::make_unique<Open>(*original.open_, std::move(program));
+}
+
 Executable::~Executable() = default;
+
+std::shared_ptr<const Executable> Executable::for_state(const std::vector<Feedback>& pairs) const {
+  constexpr std::size_t kMostVariants = 8;
+  if (!open_ || engine_ != Engine::Native) return nullptr;
+  const std::scoped_lock lock(open_->variants_mutex);
+  auto& variants = open_->variants;
+  for (const auto& [known, variant] : variants) {
+    if (known == pairs) return variant;
+  }
+  std::shared_ptr<const Executable> variant(new Executable(*this, pairs));
+  if (std::ranges::none_of(variant->in_place_axes_, [](auto axis) { return axis.has_value(); }))
+    variant = nullptr;
+  if (variants.size() == kMostVariants) variants.erase(variants.begin());
+  return variants.emplace_back(pairs, std::move(variant)).second;
+}
 
 CompileOptions Executable::options_for(const SizedGraph& sized) const {
   CompileOptions options = options_;
@@ -180,12 +220,14 @@ Runner& Executable::runner_for(const SizedGraph& sized) const {
   return sized.make_runner([&]() -> std::unique_ptr<Runner> {
     const CompileOptions options = options_for(sized);
     std::unique_lock lock(open_->program_mutex);
-    const Program& program = open_->program.at(sized.values());
-    if (engine_ == Engine::Native || program.steps.empty())
-      return std::make_unique<NativeRunner>(program, options.threads, open_->executor);
-    Program copy = program;
+    if (engine_ == Engine::Native) {
+      return std::make_unique<NativeRunner>(open_->program.plan_at(sized.values(), options.threads),
+                                            open_->executor);
+    }
+    Program program = open_->program.at(sized.values());
     lock.unlock();
-    return openvino::compile(std::move(copy), options, std::nullopt);
+    if (program.steps.empty()) return std::make_unique<NativeRunner>(std::move(program), 1);
+    return openvino::compile(std::move(program), options, std::nullopt);
   });
 }
 

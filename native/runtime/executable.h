@@ -4,6 +4,7 @@
 
 #include "base/team.h"
 #include "graph/graph.h"
+#include "program/in_place.h"
 #include "program/options.h"
 #include "runtime/sized_graph.h"
 
@@ -34,11 +35,18 @@ class Executable {
                               int runs) const;
   void export_to(std::ostream& stream) const;
 
+  // The same graph for a state with these pairs, if that can append to any in place. Else null.
+  std::shared_ptr<const Executable> for_state(const std::vector<Feedback>& pairs) const;
+  // For such a graph, what append_in_place() returned.
+  const std::vector<std::optional<std::int64_t>>& in_place_axes() const { return in_place_axes_; }
+
   // Never Engine::Auto.
   Engine engine() const { return engine_; }
 
  private:
   struct Open;
+
+  Executable(const Executable& original, const std::vector<Feedback>& pairs);
 
   CompileOptions options_for(const SizedGraph& sized) const;
   Runner& runner_for(const SizedGraph& sized) const;
@@ -49,6 +57,7 @@ class Executable {
   // It has one of these.
   std::shared_ptr<const SizedGraph> fixed_;
   std::unique_ptr<Open> open_;
+  std::vector<std::optional<std::int64_t>> in_place_axes_;
 };
 
 }  // namespace webnn

@@ -26,6 +26,8 @@ class Resource {
   }
 
  protected:
+  const std::shared_ptr<Context>& shared_context() const { return context_; }
+
   // Returns the old contents, so that they are destroyed outside the lock.
   std::shared_ptr<void> hold(std::shared_ptr<void> contents) {
     const std::scoped_lock lock(mutex_);

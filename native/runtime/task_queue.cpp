@@ -40,7 +40,7 @@ void TaskQueue::cancel(std::uint64_t serial) {
 }
 
 void TaskQueue::start_runner(std::unique_lock<std::mutex>& lock) {
-  if (tasks_.empty() || runners_ == width_) return;
+  if (!has_work_for_runner() || runners_ == width_) return;
   ++runners_;
   lock.unlock();
   // With no thread to be had, the work is still done.
@@ -50,7 +50,7 @@ void TaskQueue::start_runner(std::unique_lock<std::mutex>& lock) {
 
 void TaskQueue::run_tasks() {
   std::unique_lock lock(mutex_);
-  while (!tasks_.empty()) {
+  while (has_work_for_runner()) {
     Task task = std::move(tasks_.extract(tasks_.begin()).mapped());
     waiting_bytes_ -= task.bytes;
     lock.unlock();
@@ -59,27 +59,45 @@ void TaskQueue::run_tasks() {
     lock.lock();
     if (closed_) error = closed_;
     // Whoever hears of the last task's end must find the queue idle.
-    const bool is_last = tasks_.empty();
+    const bool is_last = !has_work_for_runner();
     if (is_last) --runners_;
     lock.unlock();
+    if (is_last) drained_.notify_all();
     finish(task, error);
     if (is_last) return;
     lock.lock();
   }
   --runners_;
+  drained_.notify_all();
 }
 
 bool TaskQueue::try_here(const std::function<void()>& work) {
   std::unique_lock lock(mutex_);
-  if (runners_ > 0 || closed_) return false;
+  if (runners_ > 0 || !tasks_.empty() || closed_) return false;
+  run_as_task(lock, work);
+  return true;
+}
+
+void TaskQueue::run_as_task(std::unique_lock<std::mutex>& lock, const std::function<void()>& work) {
   ++runners_;
   lock.unlock();
   const std::optional<Error> error = attempt(work);
   lock.lock();
   --runners_;
+  drained_.notify_all();
   start_runner(lock);
   if (error) throw Error(*error);
-  return true;
+}
+
+void TaskQueue::run_here(const std::function<void()>& work) {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t serial = next_serial_++;
+  tasks_.emplace(serial, Task{});
+  drained_.wait(lock,
+                [&] { return closed_ || (runners_ == 0 && tasks_.begin()->first == serial); });
+  if (closed_) throw Error(*closed_);
+  tasks_.erase(serial);
+  run_as_task(lock, work);
 }
 
 void TaskQueue::wait_for_room(std::size_t bytes) {

@@ -42,6 +42,8 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   void cancel(std::uint64_t serial);
   // Runs `work` on this thread, as a task, if nothing is queued or running.
   bool try_here(const std::function<void()>& work);
+  // Runs `work` on this thread, as a task, once those before it have ended. For a queue of width 1.
+  void run_here(const std::function<void()>& work);
   // Blocks while waiting tasks hold more than `bytes`.
   void wait_for_room(std::size_t bytes);
   // Fails every task that has not ended, and all later ones.
@@ -51,6 +53,9 @@ class TaskQueue : public std::enable_shared_from_this<TaskQueue> {
   // Starts a runner if there is work and room for one. Call with the lock held.
   void start_runner(std::unique_lock<std::mutex>& lock);
   void run_tasks();
+  void run_as_task(std::unique_lock<std::mutex>& lock, const std::function<void()>& work);
+  // A task without work holds the place of a thread that waits in run_here().
+  bool has_work_for_runner() const { return !tasks_.empty() && tasks_.begin()->second.work; }
 
   std::size_t width_;
   std::mutex mutex_;

@@ -1,7 +1,6 @@
 // The context's work on tensors, which takes effect in the order of the calls.
 #include <algorithm>
 #include <cstring>
-#include <future>
 
 #include "runtime/context.h"
 
@@ -150,12 +149,7 @@ std::optional<Ticket> Context::read_tensor(const Tensor& tensor, void* into, Don
 }
 
 void Context::read_tensor_sync(const Tensor& tensor, void* into) {
-  auto read = reading(readable(tensor), into);
-  if (timeline_->try_here(read)) return;
-  const auto outcome = std::make_shared<std::promise<std::optional<Error>>>();
-  timeline_->push({std::move(read),
-                   [outcome](const std::optional<Error>& error) { outcome->set_value(error); }});
-  if (const auto error = outcome->get_future().get()) throw Error(*error);
+  timeline_->run_here(reading(readable(tensor), into));
 }
 
 }  // namespace webnn

@@ -16,21 +16,12 @@ const itself = (value) => value;
  */
 const hasShape = (value) => !ArrayBuffer.isView(value) && idl.isObject(value) && 'data' in value;
 
-/** The arguments and results of one call of `compute` or `computeSync`. */
-class ComputeCall {
-  #graph;
-  /** @type {string[]} */
-  #inputNames;
-  /** @type {unknown[]} */
-  #inputViews;
-  /** @type {unknown[] | undefined} With gaps. A graph of fixed sizes needs none. */
-  #inputShapes;
-  /** @type {Layout | undefined} */
-  #layout;
+/** What a caller gives to `compute` or `computeSync`. */
+class GivenPorts {
+  /** @type {unknown[] | undefined} Those of the inputs, with gaps. A graph of fixed sizes needs none. */
+  shapes;
   /** @type {{ names: string[], buffers: any[], views: any[] } | undefined} The caller's outputs. */
-  #given;
-  /** @type {any[]} In the graph's order. */
-  #results = [];
+  given;
 
   /**
    * @param {unknown} graph
@@ -38,19 +29,39 @@ class ComputeCall {
    * @param {unknown} outputs
    */
   constructor(graph, inputs, outputs) {
-    this.#graph = graphs.of(graph, 'compute: graph');
-    this.#layout = this.#graph.layout;
-    if (!this.#layout) this.#inputShapes = [];
-    [this.#inputNames, this.#inputViews] = idl.toRecord(inputs, 'compute: inputs', itself);
-    for (let i = 0; i < this.#inputViews.length; i++) {
-      const input = this.#inputViews[i];
+    this.graph = graphs.of(graph, 'compute: graph');
+    if (!this.graph.layout) this.shapes = [];
+    const [names, views] = idl.toRecord(inputs, 'compute: inputs', itself);
+    for (let i = 0; i < views.length; i++) {
+      const input = views[i];
       const isShaped = hasShape(input);
-      this.#inputViews[i] = idl.toView(isShaped ? input.data : input);
-      if (isShaped) (this.#inputShapes ??= [])[i] = idl.toUints(input.shape);
+      views[i] = idl.toView(isShaped ? input.data : input);
+      if (isShaped) (this.shapes ??= [])[i] = idl.toUints(input.shape);
     }
+    this.names = names;
+    this.views = views;
     if (outputs === undefined) return;
-    const [names, buffers] = idl.toRecord(outputs, 'compute: outputs', itself);
-    this.#given = { names, buffers, views: buffers.map(idl.toView) };
+    const [outputNames, buffers] = idl.toRecord(outputs, 'compute: outputs', itself);
+    this.given = { names: outputNames, buffers, views: buffers.map(idl.toView) };
+  }
+}
+
+/** One call of `compute` or `computeSync`, and its results. */
+class ComputeCall {
+  #ports;
+  #graph;
+  #given;
+  /** @type {Layout | undefined} */
+  #layout;
+  /** @type {any[]} In the graph's order. */
+  #results = [];
+
+  /** @param {GivenPorts} ports */
+  constructor(ports) {
+    this.#ports = ports;
+    this.#graph = ports.graph;
+    this.#given = ports.given;
+    this.#layout = ports.graph.layout;
   }
 
   /**
@@ -103,10 +114,10 @@ class ComputeCall {
    */
   #call(compute, context, done) {
     const { handle, results } = this.#graph;
-    const names = this.#inputNames;
+    const { names, views: inputViews, shapes } = this.#ports;
     this.#layout ??= layoutOf(
       results,
-      native.outputShapes(context, handle, names, this.#inputViews, this.#inputShapes),
+      native.outputShapes(context, handle, names, inputViews, shapes),
     );
     const views = this.#layout.arrayMakers.map((make, i) =>
       idl.toView((this.#results[i] ??= make())),
@@ -117,8 +128,8 @@ class ComputeCall {
       context,
       handle,
       names,
-      this.#inputViews,
-      this.#inputShapes,
+      inputViews,
+      shapes,
       views,
       given?.names,
       given?.views,
@@ -134,4 +145,4 @@ class ComputeCall {
   }
 }
 
-module.exports = { ComputeCall };
+module.exports = { ComputeCall, GivenPorts };

@@ -1,11 +1,12 @@
 'use strict';
 
 const { fill } = require('./buffers.js');
-const { ComputeCall } = require('./compute.js');
+const { ComputeCall, GivenPorts } = require('./compute.js');
 const { graphs } = require('./graph.js');
 const { native } = require('./native.js');
 const { ReadQueue } = require('./read-queue.js');
-const { States } = require('./state.js');
+const { Internals } = require('./internals.js');
+const { MLState, StateCall } = require('./state.js');
 const { MLTensor, tensors } = require('./tensor.js');
 const idl = require('./webidl.js');
 
@@ -18,6 +19,7 @@ const idl = require('./webidl.js');
 /** @typedef {{ data: BufferSource, shape: Iterable<number> }} MLShapedBuffer */
 /** @typedef {Record<string, BufferSource | MLShapedBuffer>} NamedInputs A bare buffer will do where its length settles the shape. */
 /** @typedef {MLOperandDescriptor & { readable?: boolean, writable?: boolean }} MLTensorDescriptor */
+/** @typedef {{ state?: MLState }} MLComputeOptions The inputs and outputs that a state pairs are left out. */
 
 class ContextState {
   isLost = false;
@@ -56,8 +58,8 @@ class ContextState {
   }
 }
 
-/** @type {States<ContextState>} */
-const contexts = new States('MLContext');
+/** @type {Internals<ContextState>} */
+const contexts = new Internals('MLContext');
 
 /**
  * @param {string} role
@@ -81,6 +83,16 @@ function toReadTarget(buffer, { dataType, byteLength }) {
   return view.byteLength > byteLength
     ? view.subarray(0, byteLength / view.BYTES_PER_ELEMENT)
     : view;
+}
+
+/**
+ * @param {GivenPorts} ports
+ * @param {unknown} options
+ */
+function callOf(ports, options) {
+  if (options instanceof MLState) throw new TypeError('compute: give the state as { state }');
+  const state = options === undefined ? options : idl.toDictionary(options, 'compute: options').state;
+  return state === undefined ? new ComputeCall(ports) : new StateCall(ports, state);
 }
 
 /** Computes graphs and holds tensors. */
@@ -124,11 +136,12 @@ class MLContext {
    * @param {MLGraph} graph
    * @param {Inputs} inputs
    * @param {NamedBuffers} [outputs]
+   * @param {MLComputeOptions} [options]
    * @returns {{ inputs: Inputs, outputs: Record<string, TypedArray>, shapes: MLNamedShapes }}
    */
-  computeSync(graph, inputs, outputs = undefined) {
+  computeSync(graph, inputs, outputs = undefined, options = undefined) {
     const { handle } = contexts.of(this);
-    const call = new ComputeCall(graph, inputs, outputs);
+    const call = callOf(new GivenPorts(graph, inputs, outputs), options);
     return { inputs, outputs: call.run(handle), shapes: call.shapes };
   }
 
@@ -138,14 +151,31 @@ class MLContext {
    * @param {MLGraph} graph
    * @param {Inputs} inputs
    * @param {NamedBuffers} [outputs]
+   * @param {MLComputeOptions} [options]
    * @returns {Promise<{ inputs: Inputs, outputs: Record<string, TypedArray>, shapes: MLNamedShapes }>}
    */
-  async compute(graph, inputs, outputs = undefined) {
+  async compute(graph, inputs, outputs = undefined, options = undefined) {
     const state = contexts.of(this);
-    const call = new ComputeCall(graph, inputs, outputs);
+    const call = callOf(new GivenPorts(graph, inputs, outputs), options);
     await call.start(state.handle);
     state.requireNotLost('compute');
     return { inputs, outputs: call.collect(), shapes: call.shapes };
+  }
+
+  /**
+   * Feeds each input that `pairs` names from that output of the call before. It starts as zeros,
+   * with a size of 0 for a named dimension that no other input settles.
+   * @param {MLGraph} graph
+   * @param {Record<string, string>} pairs
+   */
+  createState(graph, pairs) {
+    const { handle } = contexts.of(this);
+    const graphHandle = graphs.of(graph, 'createState: graph').handle;
+    const names = idl.toRecord(pairs, 'createState: pairs', (output, input) => {
+      if (typeof output === 'string') return output;
+      throw new TypeError(`createState: pairs: ${JSON.stringify(input)} must name an output`);
+    });
+    return new MLState(idl.INTERNAL, native.createState(handle, graphHandle, ...names));
   }
 
   /**

@@ -3,7 +3,7 @@
 const { arrayMaker } = require('./buffers.js');
 const { native } = require('./native.js');
 const { pathOf } = require('./realm.js');
-const { States } = require('./state.js');
+const { Internals } = require('./internals.js');
 const idl = require('./webidl.js');
 
 /** @import { TypedArray } from './buffers.js' */
@@ -31,8 +31,8 @@ const idl = require('./webidl.js');
  * @property {(() => TypedArray)[]} arrayMakers In the graph's order.
  */
 
-/** @type {States<GraphState>} */
-const graphs = new States('MLGraph');
+/** @type {Internals<GraphState>} */
+const graphs = new Internals('MLGraph');
 
 /**
  * @param {Ports} ports

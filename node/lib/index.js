@@ -9,6 +9,7 @@ const { ML, ml } = require('./ml.js');
 const { MLOperand } = require('./operand.js');
 const { MLGraphBuilder } = require('./operators.js');
 const { rethrow } = require('./realm.js');
+const { MLState } = require('./state.js');
 const { MLTensor } = require('./tensor.js');
 
 /** @typedef {import('./ml.js').MLContextOptions} MLContextOptions */
@@ -19,6 +20,7 @@ const { MLTensor } = require('./tensor.js');
 /** @typedef {import('./webidl.js').MLDimension} MLDimension */
 /** @typedef {import('./webidl.js').MLInputOperandDescriptor} MLInputOperandDescriptor */
 /** @typedef {import('./graph.js').MLNamedShapes} MLNamedShapes */
+/** @typedef {import('./context.js').MLComputeOptions} MLComputeOptions */
 /** @typedef {import('./context.js').MLShapedBuffer} MLShapedBuffer */
 /** @typedef {import('./context.js').MLTensorDescriptor} MLTensorDescriptor */
 
@@ -36,4 +38,4 @@ async function load(builder, pathOrBytes) {
   return withFile(pathOrBytes, (source) => loader().loadFrom(builder, source)).catch(rethrow);
 }
 
-module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor, load, ml };
+module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLState, MLTensor, load, ml };

@@ -1,38 +1,117 @@
 'use strict';
 
+const { arrayMaker, fill } = require('./buffers.js');
+const { Internals } = require('./internals.js');
+const { native, started } = require('./native.js');
+const idl = require('./webidl.js');
+
+/** @import { TypedArray } from './buffers.js' */
+/** @import { GivenPorts } from './compute.js' */
+/** @import { MLOperandDataType } from './operators.js' */
+
+/** @type {Internals<unknown>} Their handles. */
+const states = new Internals('MLState');
+
 /**
- * What the package's modules share about the instances of a class, out of the users' sight.
- * @template State
+ * What a graph remembers from call to call. All that is done to a state takes effect in the order of
+ * the calls, so `copy`, `truncate` and `reset` wait for the computes before them.
  */
-class States {
-  /** @type {WeakMap<object, State>} */
-  #states = new WeakMap();
-  #className;
+class MLState {
+  /** @param {[token: symbol, ...fields: any[]]} internal Only a context makes states. */
+  constructor(...internal) {
+    idl.requireInternal(internal[0]);
+    states.set(this, internal[1]);
+  }
 
-  /** @param {string} className */
-  constructor(className) {
-    this.#className = className;
+  /** Another state of the same graph, which goes on from here on its own. */
+  copy() {
+    return new MLState(idl.INTERNAL, native.copyState(states.of(this)));
   }
 
   /**
-   * @param {object} instance
-   * @param {State} state
+   * Keeps the first `length` rows of each pair, along the axis on which it grows.
+   * @param {number} length
    */
-  set(instance, state) {
-    this.#states.set(instance, state);
+  truncate(length) {
+    native.truncateState(states.of(this), idl.toUint(length));
   }
 
+  /** Makes it as it was when new, and frees what it held. */
+  reset() {
+    native.resetState(states.of(this));
+  }
+
+  /** Frees the state once work in flight is done with it. */
+  destroy() {
+    native.destroyState(states.of(this));
+  }
+}
+idl.exposeInterface(MLState);
+
+/** Like ComputeCall, for a call on a state, whose results get their shapes only at its turn. */
+class StateCall {
+  #state;
+  #ports;
+  /** @type {[string, TypedArray][]} */
+  #results = [];
+  /** @type {[string, readonly number[]][]} */
+  #shapes = [];
+  /** @type {unknown} */
+  #finished;
+
   /**
-   * @param {any} instance
-   * @param {string} subject How to name it, should it be something else.
-   * @param {string} [key] Its name within the subject, if that is a record.
+   * @param {GivenPorts} ports
+   * @param {unknown} state
    */
-  of(instance, subject = 'this', key = undefined) {
-    const state = this.#states.get(instance);
-    if (state !== undefined) return state;
-    const place = key === undefined ? subject : `${subject}: ${JSON.stringify(key)}`;
-    throw new TypeError(`${place} must be an ${this.#className}`);
+  constructor(ports, state) {
+    this.#ports = ports;
+    this.#state = states.of(state, 'compute: state');
+  }
+
+  /** @param {unknown} context Its handle. */
+  run(context) {
+    native.computeSyncOnState(...this.#arguments(context), this.#makeResult);
+    return this.#named();
+  }
+
+  /** @param {unknown} context Its handle. */
+  async start(context) {
+    this.#finished = await started((done) => native.computeOnState(...this.#arguments(context), done));
+  }
+
+  collect() {
+    native.takeResults(this.#state, this.#finished, this.#makeResult);
+    return this.#named();
+  }
+
+  get shapes() {
+    return Object.freeze(Object.fromEntries(this.#shapes));
+  }
+
+  /** @param {unknown} context */
+  #arguments(context) {
+    const { graph, names, views, shapes, given } = this.#ports;
+    return [this.#state, context, graph.handle, names, views, shapes ?? [], given?.names ?? [], given?.views ?? []];
+  }
+
+  /** @type {(name: string, descriptor: [MLOperandDataType, number[]]) => unknown} */
+  #makeResult = (name, [dataType, shape]) => {
+    const result = arrayMaker(dataType, shape, 'compute', 'OperationError')();
+    this.#results.push([name, result]);
+    this.#shapes.push([name, Object.freeze([...shape])]);
+    return idl.toView(result);
+  };
+
+  #named() {
+    const outputs = Object.fromEntries(this.#results);
+    const { given } = this.#ports;
+    given?.names.forEach((name, i) => {
+      const key = idl.toText(name);
+      fill(outputs[key], given.views[i], 'compute: output', name);
+      outputs[key] = given.buffers[i];
+    });
+    return outputs;
   }
 }
 
-module.exports = { States };
+module.exports = { MLState, StateCall };

@@ -2,15 +2,15 @@
 
 const { arrayMaker, byteLengthOf } = require('./buffers.js');
 const { native } = require('./native.js');
-const { States } = require('./state.js');
+const { Internals } = require('./internals.js');
 const idl = require('./webidl.js');
 
 /** @import { TypedArray } from './buffers.js' */
 /** @import { MLOperandDataType } from './operators.js' */
 /** @typedef {{ handle: unknown, dataType: MLOperandDataType, shape: readonly number[], readable: boolean, writable: boolean, constant: boolean }} TensorFields */
 
-/** @type {States<TensorFields & { byteLength: number, makeArray: () => TypedArray }>} */
-const tensors = new States('MLTensor');
+/** @type {Internals<TensorFields & { byteLength: number, makeArray: () => TypedArray }>} */
+const tensors = new Internals('MLTensor');
 
 /** Memory in a context, which dispatches read and write. */
 class MLTensor {

@@ -54,6 +54,7 @@ void define(Napi::Object exports, const char* name, std::string_view method, Fun
 
 void define_builder(Napi::Object exports);
 void define_context(Napi::Object exports);
+void define_state(Napi::Object exports);
 void define_tensors(Napi::Object exports);
 
 }  // namespace webnn::node

@@ -2,6 +2,7 @@
 
 #include "convert.h"
 #include "program/compile.h"
+#include "program/native_steps.h"
 
 namespace webnn::python {
 namespace {
@@ -12,7 +13,6 @@ using Graph = std::shared_ptr<CompiledGraph>;
 struct Call {
   Computation computation;
   boost::container::small_vector<py::object, 4> kept{};
-  // An array for each output. That of a 4-bit one is its bytes, and is paired with its shape.
   py::dict results{};
 
   void set_inputs(py::handle inputs) {
@@ -53,10 +53,7 @@ struct Call {
       py::array array =
           targets[port] ? py::array(targets[port]) : new_array(computation.output(port));
       computation.outputs[port] = array.mutable_data();
-      results[py::str(port.name)] =
-          is_packed(port.descriptor.type)
-              ? py::object(py::make_tuple(array, to_python(computation.output(port))[1]))
-              : std::move(array);
+      results[py::str(port.name)] = to_result(std::move(array), computation.output(port));
     }
   }
 };
@@ -174,7 +171,10 @@ void bind_tensor_methods(py::class_<Context, std::shared_ptr<Context>>& context)
 }  // namespace
 
 void bind_context(py::module_& module) {
-  py::class_<Ticket>(module, "Ticket").def("cancel", &Ticket::cancel);
+  py::class_<Ticket>(module, "Ticket").def("cancel", [](const Ticket& self) {
+    self.cancel();
+    return true;
+  });
 
   py::class_<Tensor, std::shared_ptr<Tensor>>(module, "Tensor")
       .def_property_readonly("descriptor",
@@ -203,10 +203,10 @@ void bind_context(py::module_& module) {
       .def("steps",
            [](const Context& self, const CompiledGraph& graph) {
              std::vector<SharedConstant> folded;
+             Program program = compile(graph.source()->graph, self.compile_options(), folded);
+             if (graph.engine() == "native") use_native_steps(program, self.compile_options());
              py::list names;
-             for (const Step& step :
-                  compile(graph.source()->graph, self.compile_options(), folded).steps)
-               names.append(step.name());
+             for (const Step& step : program.steps) names.append(step.name());
              return names;
            })
       .def("profile", [](const Context& self, Graph graph, py::handle inputs, int runs) {

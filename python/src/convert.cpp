@@ -151,6 +151,19 @@ py::array new_array(const Descriptor& descriptor) {
   fail(ErrorKind::Operation, "out of memory: cannot allocate ", bytes, " bytes");
 }
 
+py::array array_of(Buffer data, const Descriptor& descriptor) {
+  const bool packed = is_packed(descriptor.type);
+  auto* owned = new Buffer(std::move(data));
+  const py::capsule owner(owned, [](void* buffer) { delete static_cast<Buffer*>(buffer); });
+  return {py::reinterpret_borrow<py::dtype>(dtype_of(packed ? DataType::Uint8 : descriptor.type)),
+          packed ? Shape{std::ssize(owned->bytes())} : descriptor.shape, owned->data(), owner};
+}
+
+py::object to_result(py::array array, const Descriptor& descriptor) {
+  if (!is_packed(descriptor.type)) return std::move(array);
+  return py::make_tuple(array, to_python(descriptor)[1]);
+}
+
 bool is_exact(py::handle value, const Descriptor& descriptor) {
   return has_exact_elements(value, descriptor.type) &&
          std::ranges::equal(shape_of(py::reinterpret_borrow<py::array>(value)), descriptor.shape);

@@ -23,6 +23,10 @@ py::object to_exception(const Error& error);
 
 // An array that the core can write a tensor into: 4-bit data is packed.
 py::array new_array(const Descriptor& descriptor);
+// Likewise, around what the core has written.
+py::array array_of(Buffer data, const Descriptor& descriptor);
+// As `compute_sync` gives an output: that of a 4-bit one is its bytes, paired with its shape.
+py::object to_result(py::array array, const Descriptor& descriptor);
 // Whether the core can use the array's memory as it is.
 bool is_exact(py::handle value, const Descriptor& descriptor);
 // `value`, or a copy of it that is_exact(). Throws a TypeError if that would change a number.
@@ -79,6 +83,7 @@ auto unlocked(const Function& function) {
 
 void bind_builder(py::module_& module);
 void bind_context(py::module_& module);
+void bind_state(py::module_& module);
 void bind_graph(py::module_& module);
 
 }  // namespace webnn::python

@@ -21,6 +21,7 @@ PYBIND11_MODULE(_native, module) {
 
   python::bind_graph(module);
   python::bind_context(module);
+  python::bind_state(module);
   python::bind_builder(module);
   module.def("support_limits_json", support_limits_json);
   module.def("openvino_version", openvino::version);

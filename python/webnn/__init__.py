@@ -13,6 +13,7 @@ from ._context import MLContext, MLContextLostInfo, MLGraph, create_context
 from ._errors import InvalidStateError, NotSupportedError, OperationError, UnknownError
 from ._graph_file import load
 from ._operand import MLOperand, MLOperandDescriptor
+from ._state import MLState
 from ._tensor import MLTensor
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ __all__ = [
     "MLGraphBuilder",
     "MLOperand",
     "MLOperandDescriptor",
+    "MLState",
     "MLTensor",
     "NotSupportedError",
     "OperationError",

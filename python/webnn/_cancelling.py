@@ -10,9 +10,9 @@ T = TypeVar("T")
 class CancellingFuture(asyncio.Future[T]):
     """Drops its work within `cancel`. A done callback would wait for the loop's next turn."""
 
-    cancel_work: Callable[[], None] | None = None
+    cancel_work: Callable[[], bool] | None = None
 
     def cancel(self, msg: Any = None) -> bool:
-        if self.cancel_work is not None and not self.done():
-            self.cancel_work()
+        if self.cancel_work is not None and not self.done() and not self.cancel_work():
+            return False
         return super().cancel(msg)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 from . import _arrays, _futures, _native
 from ._errors import InvalidStateError
 from ._operand import MLOperandDescriptor
+from ._state import MLState
 from ._tensor import MLTensor
 
 if TYPE_CHECKING:
@@ -71,12 +72,18 @@ def _native_tensor(tensor: MLTensor, method: str) -> _native.Tensor:
     return tensor._native_tensor
 
 
+def _native_state(state: MLState) -> _native.State:
+    if not isinstance(state, MLState):
+        raise TypeError("compute: state must be an MLState")
+    return state._native
+
+
 def _deliver(
     graph: MLGraph, results: dict[str, Any], targets: Mapping[str, Array] | None
 ) -> dict[str, Array]:
     delivered = {}
-    for name, (data_type, _) in graph.outputs.items():
-        result = results[name]
+    for name, result in results.items():
+        data_type = graph.outputs[name].data_type
         array, shape = result if data_type in _arrays.PACKED else (result, result.shape)
         target = targets.get(name) if targets else None
         delivered[name] = _arrays.deliver(array, data_type, shape, target)
@@ -147,10 +154,18 @@ class MLContext:
         graph: MLGraph,
         inputs: Mapping[str, object],
         outputs: Mapping[str, Array] | None = None,
+        *,
+        state: MLState | None = None,
     ) -> dict[str, Array]:
-        """Runs the graph on this thread. Results are new arrays, except those in `outputs`."""
+        """Runs the graph on this thread. Results are new arrays, except those in `outputs`.
+
+        The inputs and outputs that a `state` pairs are left out.
+        """
         native = graph._native if type(graph) is MLGraph else _native_graph(graph, "compute")
-        results = self._native.compute_sync(native, inputs, outputs)
+        if state is None:
+            results = self._native.compute_sync(native, inputs, outputs)
+        else:
+            results = _native_state(state).compute_sync(self._native, native, inputs, outputs)
         if outputs is None and not graph._has_packed_outputs:
             return results
         return _deliver(graph, results, outputs)
@@ -160,10 +175,13 @@ class MLContext:
         graph: MLGraph,
         inputs: Mapping[str, object],
         outputs: Mapping[str, Array] | None = None,
+        *,
+        state: MLState | None = None,
     ) -> asyncio.Future[dict[str, Array]]:
         """Reads the inputs now, and starts to run the graph on another thread.
 
-        Cancelling the future drops a run that still waits for its turn.
+        Cancelling the future drops a run that still waits for its turn. It leaves a `state` as it
+        was, and so is refused once something else has been done to that.
         """
         targets = dict(outputs) if outputs is not None and hasattr(outputs, "keys") else outputs
 
@@ -171,12 +189,20 @@ class MLContext:
             self._native.require_alive("compute")
             return _deliver(graph, results, targets)
 
-        return _futures.start(
-            lambda done: self._native.compute(
-                _native_graph(graph, "compute"), inputs, targets, done
-            ),
-            finish,
-        )
+        def begin(done: _futures.Done) -> _futures.Work | None:
+            native = _native_graph(graph, "compute")
+            if state is None:
+                return self._native.compute(native, inputs, targets, done)
+            return _native_state(state).compute(self._native, native, inputs, targets, done)
+
+        return _futures.start(begin, finish)
+
+    def create_state(self, graph: MLGraph, pairs: Mapping[str, str]) -> MLState:
+        """Feeds each input that `pairs` names from that output of the call before.
+
+        It starts as zeros, with a size of 0 for a named dimension that no other input settles.
+        """
+        return MLState(_native.State(self._native, _native_graph(graph, "createState"), pairs))
 
     def create_tensor(
         self,

@@ -18,7 +18,8 @@ Done = Callable[[BaseException | None, Any], None]
 
 
 class Work(Protocol):
-    def cancel(self) -> None: ...
+    def cancel(self) -> bool:
+        """False if it is too late, and the result must be delivered."""
 
 
 # Starts work that reports to the Done, and returns it if it can be cancelled.

@@ -147,7 +147,11 @@ Blocks blocks_of(const Weights& b, std::int64_t column) {
 }
 
 // Weights from memory come as fast as the cores can use them only if they are asked for early.
-bool is_streamed(const Weights& b) { return b.depth * b.columns * bits_of(b.format) > 1 << 19; }
+void fetch_what_follows(Strip& strip, const Weights& b) {
+  const std::int64_t bytes = strip.depth * strip.b_pitch;
+  strip.ahead = strip.b + bytes;
+  strip.ahead_bytes = b.depth * b.columns * bits_of(b.format) > 1 << 19 ? bytes : 0;
+}
 
 // fetch(part, first depth) points the part at floats for its depths.
 template <class Fetch>
@@ -194,19 +198,17 @@ void multiply_panel(const Rows& a, const Weights& b, std::int64_t column, std::i
   Strip whole = strip_of(a, b, column, vectors);
   const Blocks blocks = blocks_of(b, column);
   if (b.format == Format::Integers) {
-    whole.ahead_bytes = is_streamed(b) ? whole.depth * whole.b_pitch : 0;
+    fetch_what_follows(whole, b);
     const Offsets offsets{a.zero_point, b.column_sums + column, blocks.zero_points, a.sums,
                           static_cast<std::int32_t>(b.depth)};
     return tiles().integers(whole, offsets, finish);
   }
   if (has_few_rows(whole)) return multiply_few_rows(b.format, whole, blocks, finish, scratch);
   multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
-    if (b.format == Format::Floats) {
-      part.b += first * part.b_pitch;
-      part.ahead_bytes = is_streamed(b) ? part.depth * part.b_pitch : 0;
-      return;
-    }
-    tiles().widen(b.format, part, blocks, first, scratch.panel);
+    if (b.format != Format::Floats) tiles().widen(b.format, part, blocks, first, scratch.panel);
+    part.b += first * part.b_pitch;
+    fetch_what_follows(part, b);
+    if (b.format == Format::Floats) return;
     part.b = reinterpret_cast<const std::byte*>(scratch.panel);
     part.b_pitch = 4 * vectors * tiles().lanes;
   });
@@ -216,6 +218,14 @@ void multiply_in_place(const Rows& a, const Weights& b, std::int64_t column, std
                        std::int64_t vectors, const Finish& finish, const Scratch& scratch) {
   const std::int64_t width = tiles().panel_width;
   const float* weights = reinterpret_cast<const float*>(b.data) + column * b.column_stride;
+  if (b.depth_stride == 1 && b.depth <= 2 * kDepthAtOnce) {
+    for (std::int64_t i = 0; i < a.count; i += kFewRows) {
+      tiles().dots({a.data + i * a.pitch, a.pitch, std::min(kFewRows, a.count - i),
+                    reinterpret_cast<const std::byte*>(weights), 4 * b.column_stride, b.depth, 0},
+                   columns, scratch.sums + i * width);
+    }
+    return finish_sums({scratch.sums, width}, a.count, vectors, finish);
+  }
   if (b.depth_stride == 1) {
     vectorised([=, depth = b.depth, across = b.column_stride, sums = scratch.sums] {
       for (std::int64_t j = 0; j < columns; ++j) {

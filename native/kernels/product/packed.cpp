@@ -1,45 +1,69 @@
 #include "kernels/product/packed.h"
 
+#include <algorithm>
+#include <cstring>
 #include <map>
 #include <mutex>
+
+#include "kernels/product/narrow.h"
 
 namespace webnn::kernels::product {
 namespace {
 
+// Less stays in the cache, and is not worth holding any better.
+constexpr std::size_t kLargeBytes = std::size_t{64} << 10;
+
 using Key = std::pair<Digest, Integers>;
 
+template <class Thing>
 class Registry {
  public:
-  Packed::Shared find(const Key& key) {
+  using Shared = std::shared_ptr<const Thing>;
+
+  // Never destroyed: threads may outlive static destructors.
+  static Registry& instance() {
+    static Registry& registry = *new Registry;
+    return registry;
+  }
+
+  Shared find(const Key& key) {
     const std::scoped_lock lock(mutex_);
     const auto found = entries_.find(key);
     return found != entries_.end() ? found->second.lock() : nullptr;
   }
 
-  // Returns the copy to use, which is another if two threads packed the same weights at once.
-  Packed::Shared add(const Key& key, const Packed::Shared& packed) {
+  // Returns the one that has the key, which is another if that came first.
+  Shared add(const Key& key, const Shared& thing) {
     const std::scoped_lock lock(mutex_);
     if (entries_.size() >= next_sweep_) {
       std::erase_if(entries_, [](const auto& entry) { return entry.second.expired(); });
       next_sweep_ = 2 * entries_.size() + 64;
     }
-    if (Packed::Shared earlier = entries_[key].lock()) return earlier;
-    entries_[key] = packed;
-    return packed;
+    if (Shared earlier = entries_[key].lock()) return earlier;
+    entries_[key] = thing;
+    return thing;
   }
 
  private:
   std::mutex mutex_;
-  std::map<Key, std::weak_ptr<const Packed>> entries_;
+  std::map<Key, std::weak_ptr<const Thing>> entries_;
   std::size_t next_sweep_ = 0;
 };
 
-}  // namespace
+// Exporters write a tied table twice, once transposed. As panels, the two are the same.
+SharedBuffer held_once(const SharedBuffer& panels) {
+  const Bytes bytes = panels->bytes();
+  if (bytes.size() < kLargeBytes) return panels;
+  const SharedBuffer twin = Registry<Buffer>::instance().add(
+      {digest_of(bytes.first(kLargeBytes / 4)), {std::ssize(bytes)}}, panels);
+  return twin != panels && std::memcmp(twin->data(), bytes.data(), bytes.size()) == 0 ? twin
+                                                                                      : panels;
+}
 
-Packed::Shared Packed::derived(const SharedConstant& source, const Packing& packing,
-                               const Integers& recipe, const Fill& fill) {
-  // Never destroyed: threads may outlive static destructors.
-  static Registry& registry = *new Registry;
+template <class Make>
+Packed::Shared find_or_make(const SharedConstant& source, const Packing& packing,
+                            const Integers& recipe, const Make& make) {
+  auto& registry = Registry<Packed>::instance();
   const MatrixView& view = packing.view();
   Key key{source->digest(), recipe};
   key.second.insert(key.second.end(), {static_cast<std::int64_t>(packing.format()),
@@ -47,23 +71,55 @@ Packed::Shared Packed::derived(const SharedConstant& source, const Packing& pack
   for (const auto& axis :
        {view.matrices, view.tap_rows, view.tap_columns, view.channels, view.columns})
     key.second.insert(key.second.end(), {axis.size, axis.stride});
-  if (Shared found = registry.find(key)) return found;
-  const auto packed = std::make_shared<Packed>(packing);
-  fill(source->bytes()->data(), packed->buffer_.data());
-  return registry.add(key, packed);
+  if (Packed::Shared found = registry.find(key)) return found;
+  return registry.add(key, make(*source->bytes()));
+}
+
+Packed::Shared packed_as(const Packing& packing, const Buffer& source) {
+  return std::make_shared<Packed>(
+      packing, source.data(),
+      [&](const std::byte* bytes, std::byte* panels) { packing.pack(bytes, panels); });
+}
+
+Packed::Shared in_place_of(const ConstantData& source, const MatrixView& view,
+                           Packed::Shared packed) {
+  // Passes read small constants again and again.
+  constexpr std::size_t kWorthLettingGo = std::size_t{4} << 10;
+  const std::size_t bits =
+      view.matrices.size * view.depth() * view.columns.size * webnn::bits_of(view.type);
+  if (source.size() >= kWorthLettingGo && bits == 8 * source.size()) source.keep_as(packed);
+  return packed;
+}
+
+}  // namespace
+
+Packed::Packed(const Packing& packing, const std::byte* source, const Fill& fill)
+    : packing_(packing) {
+  Buffer panels = Buffer::lasting(packing.bytes());
+  std::ranges::fill(panels.as<std::byte>().last(padded_size(1)), std::byte{});
+  fill(source, panels.data());
+  panels_ = held_once(std::make_shared<Buffer>(std::move(panels)));
+}
+
+Packed::Shared Packed::derived(const SharedConstant& source, const Packing& packing,
+                               const Integers& recipe, const Fill& fill) {
+  return find_or_make(source, packing, recipe, [&](const Buffer& bytes) {
+    return std::make_shared<Packed>(packing, bytes.data(), fill);
+  });
 }
 
 Packed::Shared Packed::of(const SharedConstant& source, const Packing& packing) {
-  // Passes read small constants again and again.
-  constexpr std::size_t kWorthLettingGo = std::size_t{4} << 10;
-  Shared packed = derived(source, packing, {}, [&](const std::byte* bytes, std::byte* panels) {
-    packing.pack(bytes, panels);
-  });
-  const MatrixView& view = packing.view();
-  const std::size_t bits =
-      view.matrices.size * view.depth() * view.columns.size * webnn::bits_of(view.type);
-  if (source->size() >= kWorthLettingGo && bits == 8 * source->size()) source->keep_as(packed);
-  return packed;
+  const auto make = [&](const Buffer& bytes) { return packed_as(packing, bytes); };
+  return in_place_of(*source, packing.view(), find_or_make(source, packing, {}, make));
+}
+
+Packed::Shared Packed::narrowed(const SharedConstant& source, const MatrixView& view) {
+  if (source->size() < kLargeBytes) return of(source, {view, Format::Floats});
+  const auto make = [&](const Buffer& bytes) {
+    return packed_as({view, narrowest_format(bytes.as<const float>())}, bytes);
+  };
+  // The key need only tell this from float32 that is kept as it is.
+  return in_place_of(*source, view, find_or_make(source, {view, Format::Bfloats}, {}, make));
 }
 
 }  // namespace webnn::kernels::product

@@ -13,20 +13,22 @@ class Packed : public Rearranged {
 
   // Where the view takes in all of `source`, that lets its own bytes go.
   static Shared of(const SharedConstant& source, const Packing& packing);
+  // Likewise for float32, in as few bits as hold it exactly.
+  static Shared narrowed(const SharedConstant& source, const MatrixView& view);
   // For panels that `fill` computes from `source`. `recipe` is all else that they depend on.
   static Shared derived(const SharedConstant& source, const Packing& packing,
                         const Integers& recipe, const Fill& fill);
 
-  explicit Packed(const Packing& packing) : packing_(packing), buffer_(packing.bytes()) {}
+  Packed(const Packing& packing, const std::byte* source, const Fill& fill);
 
-  Weights matrix(std::int64_t index) const { return packing_.matrix(buffer_.data(), index); }
+  Weights matrix(std::int64_t index) const { return packing_.matrix(panels_->data(), index); }
   void restore(std::span<std::byte> original) const override {
-    packing_.unpack(buffer_.data(), original);
+    packing_.unpack(panels_->data(), original);
   }
 
  private:
   Packing packing_;
-  Buffer buffer_;
+  SharedBuffer panels_;
 };
 
 }  // namespace webnn::kernels::product

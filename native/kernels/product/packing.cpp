@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "kernels/loops.h"
+#include "kernels/product/narrow.h"
 #include "kernels/transpose.h"
 
 namespace webnn::kernels::product {
@@ -132,19 +133,25 @@ void Packing::pack_panel(const void* source, std::int64_t matrix, std::int64_t p
   const std::int64_t size = round_up(view_.depth(), group) * at.width * bits_of(format_) / 8;
   auto* target = reinterpret_cast<std::uint8_t*>(packed + at.offset);
   if (at.columns < at.width || !is_float(view_.type)) std::memset(target, 0, size);
-  const auto copy = [&]<class Bits>(Bits, const MatrixView& view, std::int64_t start) {
+  const auto copy = [&]<class Bits>(Bits* into, const MatrixView& view, std::int64_t start) {
     vectorised([=] {
-      copy_panel(view, static_cast<const Bits*>(source) + start, at.columns,
-                 reinterpret_cast<Bits*>(target), at.width);
+      copy_panel(view, static_cast<const Bits*>(source) + start, at.columns, into, at.width);
     });
   };
-  if (format_ == Format::Floats) return copy(std::uint32_t{}, view_, at.start);
-  if (format_ == Format::Halves) return copy(std::uint16_t{}, view_, at.start);
+  auto* words = reinterpret_cast<std::uint32_t*>(target);
+  auto* halves = reinterpret_cast<std::uint16_t*>(target);
+  if (format_ == Format::Floats) return copy(words, view_, at.start);
+  if (view_.type == DataType::Float16) return copy(halves, view_, at.start);
+  if (view_.type == DataType::Float32) {
+    std::vector<float> wide(view_.depth() * at.width);
+    copy(reinterpret_cast<std::uint32_t*>(wide.data()), view_, at.start);
+    return narrow(wide, format_, halves);
+  }
 
   const SmallIntegers from(view_.type);
   if (format_ == Format::Nibbles && view_.channels.stride == 1) {
     // Each column's groups are whole words already.
-    copy(std::uint32_t{},
+    copy(words,
          {.channels = {view_.depth() / 8, 1}, .columns = {at.columns, view_.columns.stride / 8}},
          at.start / 8);
     for (std::int64_t i = 0; i < size; ++i) target[i] ^= from.flip * 0x11;
@@ -179,11 +186,47 @@ void Packing::unpack(const std::byte* packed, std::span<std::byte> source) const
     };
     if (format_ == Format::Floats) {
       copy(float{});
-    } else if (format_ == Format::Halves) {
+    } else if (view_.type == DataType::Float16) {
       copy(std::uint16_t{});
+    } else if (view_.type == DataType::Float32) {
+      each([=, format = format_](auto to, auto from, auto) {
+        reinterpret_cast<float*>(target)[to] =
+            widened(reinterpret_cast<const std::uint16_t*>(panel)[from], format);
+      });
     } else {
       each([=, original = SmallIntegers(view_.type), signs = in_panels(format_)](
                auto to, auto from, auto) { original.write(target, to, signs.read(panel, from)); });
+    }
+  }
+}
+
+void read_column(const Weights& weights, std::int64_t column, float* into) {
+  const Format format = weights.format;
+  const std::int64_t depth = weights.depth;
+  const Blocks& blocks = weights.blocks;
+  const std::int64_t lane = column % tiles().panel_width;
+  const std::int64_t first = column - lane;
+  const std::int64_t width =
+      round_up(std::min(tiles().panel_width, weights.columns - first), tiles().lanes);
+  const std::byte* panel = weights.data + first * depth * bits_of(format) / 8;
+  if (blocks.size == 0) {
+    for (std::int64_t k = 0, place = lane; k < depth; ++k, place += width) {
+      into[k] = format == Format::Floats
+                    ? reinterpret_cast<const float*>(panel)[place]
+                    : widened(reinterpret_cast<const std::uint16_t*>(panel)[place], format);
+    }
+    return;
+  }
+  const std::int64_t group = group_of(format);
+  const SmallIntegers levels = in_panels(format);
+  for (std::int64_t k = 0, block = first * (depth / blocks.size) + lane; k < depth;
+       block += width) {
+    const int zero_point = blocks.zero_points != nullptr ? blocks.zero_points[block] : 0;
+    for (const std::int64_t end = k + blocks.size; k < end; ++k) {
+      const std::int64_t within = k & (group - 1);
+      const int level = levels.read(reinterpret_cast<const std::uint8_t*>(panel),
+                                    (k - within) * width + lane * group + within);
+      into[k] = static_cast<float>(level - zero_point) * blocks.scales[block];
     }
   }
 }

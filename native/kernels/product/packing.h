@@ -24,6 +24,9 @@ struct Weights {
   const std::int32_t* column_sums = nullptr;
 };
 
+// One column of panels that are multiplied as floats.
+void read_column(const Weights& weights, std::int64_t column, float* into);
+
 // Where a tensor keeps the elements of some [depth, columns] matrices. A filter's depth runs over
 // its rows, its columns and its channels; a matrix has channels alone.
 struct MatrixView {
@@ -88,11 +91,8 @@ class Packing {
   std::size_t matrix_bytes_;
 };
 
-// The bits that a panel gives each weight, and how many depths lie side by side in it.
-constexpr std::int64_t bits_of(Format format) {
-  constexpr std::array<std::int64_t, 5> kBits{32, 16, 8, 4, 8};
-  return kBits[static_cast<std::size_t>(format)];
-}
+constexpr std::int64_t bits_of(Format format) { return kWeightBits[static_cast<int>(format)]; }
+// How many depths lie side by side in a panel.
 std::int64_t group_of(Format format);
 
 constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {

@@ -7,7 +7,7 @@ namespace {
 
 Format format_for(DataType data, DataType weights) {
   if (!is_float(data)) return Format::Integers;
-  if (is_float(weights)) return weights == DataType::Float32 ? Format::Floats : Format::Halves;
+  if (weights == DataType::Float16) return Format::Halves;
   return is_packed(weights) ? Format::Nibbles : Format::Bytes;
 }
 
@@ -34,6 +34,7 @@ Packing by_blocks(const Operands& operands, MatrixView view, ProductInput input)
 Packs RightSide::pack(const Operands& operands, Constants constants, const WeightsView& view) {
   const DataType type = view.weights.type;
   if (!constants[kWeights] || (!is_float(type) && !constants[kWeightZeroPoints])) return {};
+  if (type == DataType::Float32) return {Packed::narrowed(constants[kWeights], view.weights)};
   Packs packs{Packed::of(constants[kWeights],
                          {view.weights, format_for(operands.inputs[kData].type, type)})};
   if (is_float(type)) return packs;

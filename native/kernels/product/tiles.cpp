@@ -56,10 +56,14 @@ void finish(Tile<Floats, kRows, kVectors>& sums, const Finish& how, std::int64_t
   });
   const std::int64_t pitch = how.pitch;
   if (how.residual != nullptr) {
-    sums.update(
-        [pitch, residual = how.residual + row * pitch + first](Floats sum, auto i, auto column) {
-          return sum + load<Floats>(residual + i * pitch + column);
-        });
+    const auto residual = [pitch, start = how.residual + row * pitch + first](auto i, auto column) {
+      return load<Floats>(start + i * pitch + column);
+    };
+    if (how.is_gated) {
+      sums.update([&](Floats sum, auto i, auto column) { return sum * residual(i, column); });
+    } else {
+      sums.update([&](Floats sum, auto i, auto column) { return sum + residual(i, column); });
+    }
   }
   if (how.clamps) {
     sums.update([least = spread(how.least), greatest = spread(how.greatest)](
@@ -138,8 +142,8 @@ Tile<typename On::Vector, kRows, kVectors> multiply_tile(const Strip& strip, std
   constexpr int kLines = (On::kVectorBytes * kVectors + 127) / 128;
   const std::int64_t start = row / kRows * strip.depth * (std::int64_t{64} * kLines / kStepsAtOnce);
   const std::int64_t ahead_step = start < strip.ahead_bytes ? 64 * kLines : 0;
-  auto ahead =
-      reinterpret_cast<std::uintptr_t>(b) + (ahead_step != 0 ? strip.depth * b_pitch + start : 0);
+  auto ahead = ahead_step != 0 ? reinterpret_cast<std::uintptr_t>(strip.ahead) + start
+                               : reinterpret_cast<std::uintptr_t>(b);
   std::int64_t left = strip.depth;
   for (; left >= kStepsAtOnce; left -= kStepsAtOnce, a += 4 * kStepsAtOnce, ahead += ahead_step) {
     unrolled<kLines>([&](auto line) { prefetch(ahead + 64 * line); });
@@ -260,6 +264,7 @@ template <Format kFormat>
 Floats stored(const std::byte* eight, std::int64_t pitch, std::int64_t k, std::int64_t column) {
   if constexpr (kFormat == Format::Floats) return load<Floats>(eight + k * pitch + 4 * column);
   if constexpr (kFormat == Format::Halves) return load_halves(eight + k * pitch + 2 * column);
+  if constexpr (kFormat == Format::Bfloats) return load_bfloats(eight + k * pitch + 2 * column);
   if constexpr (kFormat == Format::Bytes) return to_floats(load_bytes(eight + k * pitch + column));
   return nibble(load<Words>(eight + 4 * column), static_cast<int>(k));
 }
@@ -288,11 +293,7 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
                                                  float* result) {
   // Sums that take turns, so that none waits for the one before.
   constexpr int kWays = kRows * kPanelVectors > 4 ? 1 : has_blocks(kFormat) ? 2 : 4 / kRows;
-  constexpr std::int64_t kBits = kFormat == Format::Floats   ? 32
-                                 : kFormat == Format::Halves ? 16
-                                 : kFormat == Format::Bytes  ? 8
-                                                             : 4;
-  constexpr std::int64_t kRowBytes = kPanelWidth * kBits / 8;
+  constexpr std::int64_t kRowBytes = kPanelWidth * kWeightBits[static_cast<int>(kFormat)] / 8;
   constexpr std::int64_t kRowsAhead = 2048 / kRowBytes;
   // Only floats may be read where they lie in a wider matrix.
   const std::int64_t pitch = kFormat == Format::Floats ? strip.b_pitch : kRowBytes;
@@ -333,32 +334,57 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
   });
 }
 
+template <int kRows>
+[[gnu::noinline, gnu::flatten]] void dots_of(const Strip& strip, std::int64_t columns,
+                                             float* result) {
+  constexpr std::int64_t kColumnsAhead = 16;
+  const std::int64_t depth = strip.depth;
+  const std::int64_t a_pitch = strip.a_pitch;
+  const std::int64_t ahead = kColumnsAhead * strip.b_pitch;
+  for (std::int64_t j = 0; j < columns; ++j) {
+    const std::byte* b = strip.b + j * strip.b_pitch;
+    Floats sums[kRows] = {};
+    const auto step = [&](std::int64_t k, const auto& read) {
+      prefetch(reinterpret_cast<std::uintptr_t>(b) + ahead + 4 * k);
+      const Floats weights = read(b + 4 * k);
+      unrolled<kRows>([&](auto i) { sums[i] += read(strip.a + i * a_pitch + 4 * k) * weights; });
+    };
+    std::int64_t k = 0;
+    for (; k + kLanes <= depth; k += kLanes) step(k, load<Floats>);
+    if (k < depth) {
+      step(k, [&](const std::byte* x) {
+        return load_first(reinterpret_cast<const float*>(x), depth - k);
+      });
+    }
+    unrolled<kRows>([&](auto i) { result[i * kPanelWidth + j] = sum_of_lanes(sums[i]); });
+  }
+}
+
 template <Format kFormat>
 [[gnu::flatten]] void widen_from(const Strip& strip, const Blocks& blocks, std::int64_t first,
                                  float* panel) {
   const std::int64_t width = strip.vectors * kLanes;
   const std::int64_t pitch = strip.b_pitch;
-  in_runs<kFormat>(strip, blocks, first,
-                   [&](auto start, auto end, [[maybe_unused]] std::int64_t place) {
-                     for (std::int64_t column = 0; column < width; column += kLanes) {
-                       Floats scale = spread(1);
-                       Floats zero_point{};
-                       if constexpr (has_blocks(kFormat)) {
-                         scale = load<Floats>(blocks.scales + place + column);
-                         if (blocks.zero_points != nullptr)
-                           zero_point = to_floats(load_bytes(blocks.zero_points + place + column));
-                       }
-                       std::int64_t k = start;
-                       const auto step = [&, b = strip.b](std::int64_t within) {
-                         Floats weights = stored<kFormat>(b + k * pitch, pitch, within, column);
-                         if constexpr (has_blocks(kFormat))
-                           weights = (weights - zero_point) * scale;
-                         store(panel + (k + within - first) * width + column, weights);
-                       };
-                       for (; k + 8 <= end; k += 8) unrolled<8>(step);
-                       for (; !has_blocks(kFormat) && k < end; ++k) step(0);
-                     }
-                   });
+  in_runs<kFormat>(strip, blocks, first, [&](auto k, auto end, [[maybe_unused]] auto place) {
+    const auto widen_depths = [&, b = strip.b](auto count) {
+      for (std::int64_t column = 0; column < width; column += kLanes) {
+        Floats scale = spread(1);
+        Floats zero_point{};
+        if constexpr (has_blocks(kFormat)) {
+          scale = load<Floats>(blocks.scales + place + column);
+          if (blocks.zero_points != nullptr)
+            zero_point = to_floats(load_bytes(blocks.zero_points + place + column));
+        }
+        unrolled<count.kValue>([&](std::int64_t within) {
+          Floats weights = stored<kFormat>(b + k * pitch, pitch, within, column);
+          if constexpr (has_blocks(kFormat)) weights = (weights - zero_point) * scale;
+          store(panel + (k + within - first) * width + column, weights);
+        });
+      }
+    };
+    for (; k + 8 <= end; k += 8) widen_depths(Count<8>{});
+    for (; !has_blocks(kFormat) && k < end; ++k) widen_depths(Count<1>{});
+  });
 }
 
 void floats(const Strip& strip, const Finish& how) {
@@ -394,24 +420,30 @@ void few_rows(Format format, const Strip& strip, const Blocks& blocks, float* su
     };
     if (format == Format::Bytes) return with_blocks.template operator()<Format::Bytes>();
     if (format == Format::Nibbles) return with_blocks.template operator()<Format::Nibbles>();
-    (format == Format::Halves
-         ? few_rows_of<Format::Halves, false, rows.kValue>
+    (format == Format::Halves ? few_rows_of<Format::Halves, false, rows.kValue>
+     : format == Format::Bfloats
+         ? few_rows_of<Format::Bfloats, false, rows.kValue>
          : few_rows_of<Format::Floats, false, rows.kValue>)(strip, blocks, sums);
   });
 }
 
+void dots(const Strip& strip, std::int64_t columns, float* sums) {
+  with_count<kFewRows>(strip.rows, [&](auto rows) { dots_of<rows.kValue>(strip, columns, sums); });
+}
+
 void widen(Format format, const Strip& strip, const Blocks& blocks, std::int64_t first,
            float* panel) {
-  (format == Format::Halves  ? widen_from<Format::Halves>
-   : format == Format::Bytes ? widen_from<Format::Bytes>
-                             : widen_from<Format::Nibbles>)(strip, blocks, first, panel);
+  (format == Format::Halves    ? widen_from<Format::Halves>
+   : format == Format::Bfloats ? widen_from<Format::Bfloats>
+   : format == Format::Bytes   ? widen_from<Format::Bytes>
+                               : widen_from<Format::Nibbles>)(strip, blocks, first, panel);
 }
 
 }  // namespace
 
 extern const Tiles WEBNN_TILES;
-const Tiles WEBNN_TILES{kLanes,   kPanelWidth, kIntegerGroup, floats,
-                        integers, depthwise,   few_rows,      widen};
+const Tiles WEBNN_TILES{kLanes,    kPanelWidth, kIntegerGroup, floats, integers,
+                        depthwise, few_rows,    dots,          widen};
 
 }  // namespace webnn::kernels::product
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -20,10 +20,14 @@ inline constexpr std::int64_t kDepthAtOnce = 512;
 enum class Format : std::uint8_t {
   Floats,
   Halves,
+  Bfloats,
   Bytes,
   Nibbles,   // in groups of 8
   Integers,  // bytes in groups of Tiles::integer_group, to be multiplied as integers
 };
+
+// The bits that a panel gives each weight, in that order.
+inline constexpr std::int64_t kWeightBits[]{32, 16, 16, 8, 4, 8};  // NOLINT(*-avoid-c-arrays)
 
 // What becomes of a sum: clamp(sum * scale + shift + residual), perhaps quantized.
 struct Finish {
@@ -36,6 +40,8 @@ struct Finish {
   std::byte* output;
   // Elements from row to row, in the output and the residual.
   std::int64_t pitch;
+  // Whether the residual is a factor, and not a term.
+  bool is_gated;
   bool clamps;
   bool quantizes;
   float least;
@@ -60,7 +66,8 @@ struct Strip {
   // Sums to go on from, if any.
   const float* earlier = nullptr;
   std::int64_t earlier_pitch = 0;
-  // How much of what follows the panel in memory to fetch meanwhile.
+  // What to fetch meanwhile.
+  const std::byte* ahead = nullptr;
   std::int64_t ahead_bytes = 0;
 };
 
@@ -108,6 +115,8 @@ struct Tiles {
   void (*depthwise)(const Strip&, const Pixels&, const Finish&);
   // For a panel of full width. The sums are [rows][panel_width].
   void (*few_rows)(Format, const Strip&, const Blocks&, float* sums);
+  // Likewise for so many columns of floats that each lie in one piece, `b_pitch` apart.
+  void (*dots)(const Strip&, std::int64_t columns, float* sums);
   // Writes the strip's depths from `first` on as a panel of floats.
   void (*widen)(Format, const Strip&, const Blocks&, std::int64_t first, float* panel);
 };

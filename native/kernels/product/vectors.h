@@ -42,6 +42,34 @@ inline void prefetch(std::uintptr_t address) {
 inline Floats spread(float value) { return value - Floats{}; }
 inline Floats to_floats(Ints x) { return __builtin_convertvector(x, Floats); }
 
+inline Floats load_bfloats(const void* from) {
+  using Bfloats [[gnu::vector_size(2 * kLanes)]] = std::uint16_t;
+#if WEBNN_VECTOR_BITS == 512
+  return Floats(Words(_mm512_cvtepu16_epi32(__m256i(load<Bfloats>(from)))) << 16);
+#elif WEBNN_VECTOR_BITS == 256
+  return Floats(Words(_mm256_cvtepu16_epi32(__m128i(load<Bfloats>(from)))) << 16);
+#else
+  return Floats(__builtin_convertvector(load<Bfloats>(from), Words) << 16);
+#endif
+}
+
+inline float sum_of_lanes(Floats x) {
+#if WEBNN_VECTOR_BITS == 512
+  const auto eight = __builtin_shufflevector(x, x, 0, 1, 2, 3, 4, 5, 6, 7) +
+                     __builtin_shufflevector(x, x, 8, 9, 10, 11, 12, 13, 14, 15);
+#elif WEBNN_VECTOR_BITS == 256
+  const Floats eight = x;
+#endif
+#if WEBNN_VECTOR_BITS > 128
+  auto four = __builtin_shufflevector(eight, eight, 0, 1, 2, 3) +
+              __builtin_shufflevector(eight, eight, 4, 5, 6, 7);
+#else
+  Floats four = x;
+#endif
+  four += __builtin_shufflevector(four, four, 2, 3, 2, 3);
+  return four[0] + four[1];
+}
+
 inline Floats add_product(Floats sum, Floats a, Floats b) {
 #if WEBNN_VECTOR_BITS > 128
   // Left to itself, GCC moves the sums of an unrolled loop from register to register.

@@ -14,7 +14,7 @@ from .._registry import Node, Outputs, converts
 from .indexing import look_up
 
 # A window reaches no further, so that adding it to a position cannot overflow.
-_LONGEST_WINDOW = 1 << 30
+LONGEST_WINDOW = 1 << 30
 
 
 def split_heads(x: Tensor, heads: Size) -> Tensor:
@@ -46,7 +46,7 @@ def visibility(
         return []
     own, others = node.positions(queries).unsqueeze(1) + offset, node.positions(keys)
     both = queries + keys
-    reach = both if isinstance(both, int) else _LONGEST_WINDOW
+    reach = both if isinstance(both, int) else LONGEST_WINDOW
     conditions = [others >= own - min(behind, reach)] if behind >= 0 else []
     return conditions + ([others <= own + min(ahead, reach)] if ahead >= 0 else [])
 
@@ -98,7 +98,7 @@ def attend(
     return Stages(products, capped, biased, weights, weights @ value)
 
 
-def zeroed_where_blind(stages: Stages, bias: Tensor) -> Stages:
+def _zeroed_where_blind(stages: Stages, bias: Tensor) -> Stages:
     """A query that sees no key gets zeros. Selecting last keeps the steps before it fusable."""
     is_blind = bias.reduce("max", [-1]).equals(-math.inf)
     if is_blind.is_known and not is_blind.array().any():
@@ -164,7 +164,7 @@ def attention(
 
     stages = attend(query, key, value, bias, scale, softcap, softmax_precision)
     if bias and (mask or lengths or left_window_size >= 0):
-        stages = zeroed_where_blind(stages, bias)
+        stages = _zeroed_where_blind(stages, bias)
     result = merge_heads(stages.result) if is_merged else stages.result
     return result.cast(query.dtype), key, value, stages[qk_matmul_output_mode].cast(query.dtype)
 

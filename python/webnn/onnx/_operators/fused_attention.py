@@ -10,6 +10,7 @@ from ..._importing.dimensions import Size, equal, greatest, is_fixed
 from ..._importing.tensor import Tensor, concat
 from .._registry import MICROSOFT, Node, Outputs, converts, require
 from .attention import (
+    LONGEST_WINDOW,
     after_past,
     attend,
     hiding,
@@ -18,7 +19,6 @@ from .attention import (
     split_heads,
     total_bias,
     visibility,
-    zeroed_where_blind,
 )
 from .fused import matmul_integer_to_float
 from .indexing import tensor_scatter
@@ -268,12 +268,14 @@ def group_query_attention(
     # In later calls, the causal condition implies this one.
     if is_first_prompt != 0:
         conditions.append(node.positions(keys) < ends.along(0, 4))
-    hidden = hiding(conditions)
-    bias = total_bias(hidden, attention_bias and attention_bias.pad_end(3, keys))
+    bias = total_bias(hiding(conditions), attention_bias and attention_bias.pad_end(3, keys))
     stages = attend(query, key, value, bias, scale or None, softcap)
-    if hidden and is_first_prompt != 0 and behind >= 0:
-        stages = zeroed_where_blind(stages, hidden)
     result = stages.result
+    if is_first_prompt != 0 and behind >= 0:
+        # The window of a query among the padding may hold no key at all.
+        own = node.positions(queries).along(2, 4) + starts.along(0, 4)
+        oldest = (own - min(behind, LONGEST_WINDOW)).clamp(0, None)
+        result = (oldest < ends.along(0, 4)).choose(result, 0)
     if head_sink or smooth_softmax == 1:
         # A sink is one more score in the softmax, for which there is no value.
         sink = head_sink.widened().along(1, 4) if head_sink else 0

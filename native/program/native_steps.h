@@ -1,0 +1,12 @@
+#pragma once
+
+#include "program/options.h"
+#include "program/program.h"
+
+namespace webnn {
+
+// Makes the steps that only the native engine has: matmuls of the same rows become one, and a table
+// that a matmul packs is not kept a second time to be gathered from.
+void use_native_steps(Program& program, const CompileOptions& options);
+
+}  // namespace webnn

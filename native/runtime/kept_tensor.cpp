@@ -1,0 +1,64 @@
+#include "runtime/kept_tensor.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace webnn {
+namespace {
+
+// The room grows by doubling, and keeps its first bytes.
+void make_room(Buffer& room, std::size_t bytes, std::size_t kept) {
+  if (room.data() != nullptr && room.size() >= bytes) return;
+  Buffer larger(std::max(bytes, 2 * room.size()));
+  std::copy_n(room.data(), kept, larger.data());
+  room = std::move(larger);
+}
+
+}  // namespace
+
+KeptTensor KeptTensor::copy() const {
+  KeptTensor copy(descriptor_.type, axis_, is_in_place_);
+  if (data_.data() == nullptr) return copy;
+  copy.descriptor_ = descriptor_;
+  copy.data_ = Buffer::copy_of(data_.bytes().first(descriptor_.bytes()));
+  return copy;
+}
+
+void KeptTensor::fill_with_zeros(Shape shape) {
+  data_ = Buffer::zeros(Descriptor{descriptor_.type, shape}.bytes());
+  descriptor_.shape = std::move(shape);
+}
+
+void KeptTensor::truncate(std::int64_t length) {
+  const std::int64_t axis = axis_.value();
+  const AxisView view = around(shape(), axis);
+  const std::size_t row_bytes = view.inner * bits_of(descriptor_.type) / 8;
+  for (std::int64_t lane = 1; lane < view.outer && !is_in_place_; ++lane) {
+    std::memmove(data_.data() + lane * length * row_bytes,
+                 data_.data() + lane * view.length * row_bytes, length * row_bytes);
+  }
+  descriptor_.shape[axis] = length;
+}
+
+std::pair<const void*, void*> KeptTensor::prepare(const Descriptor& output) {
+  earlier_shape_ = shape();
+  if (!is_in_place_) {
+    make_room(spare_, output.bytes(), 0);
+    return {data_.data(), spare_.data()};
+  }
+  make_room(data_, output.bytes(), descriptor_.bytes());
+  overwritten_ = {};
+  return {&overwritten_, data_.data()};
+}
+
+void KeptTensor::advance(const Shape& shape) {
+  std::ranges::copy(shape, descriptor_.shape.begin());
+  if (!is_in_place_) std::swap(data_, spare_);
+}
+
+void KeptTensor::undo() {
+  advance(earlier_shape_);
+  std::ranges::copy(overwritten_.bytes.bytes(), data_.data() + overwritten_.offset);
+}
+
+}  // namespace webnn
