@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import costs, latency, operators, scaling, sentences, serving, startup
+from benchmarks import costs, generation, latency, operators, scaling, sentences, serving, startup
 from benchmarks.race import THREADS
 from benchmarks.report import publish
 from webnn import _native
@@ -17,7 +17,7 @@ GROUPS: dict[str, Callable[[], object]] = {
     "tiny": latency.tiny,
     "precision": latency.precision,
     "throughput": serving.throughput,
-    "decoder": serving.decoder,
+    "generation": generation.tables,
     "sentences": sentences.sessions,
     "pipeline": sentences.pipeline,
     "sizes": sentences.sizes,

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstring>
@@ -80,9 +81,10 @@ void Buffer::Release::operator()(std::byte* data) const {
   if (whole) {
     // The pages that are this part's alone need not wait for the other parts.
     const auto address = reinterpret_cast<std::uintptr_t>(data);
-    const std::size_t lead = round_up(address, kPage) - address;
-    if (has_own_pages(whole->size()) && size >= lead + kPage)
-      madvise(data + lead, (size - lead) / kPage * kPage, MADV_DONTNEED);
+    const auto page = static_cast<std::size_t>(getpagesize());
+    const std::size_t lead = round_up(address, page) - address;
+    if (has_own_pages(whole->size()) && size >= lead + page)
+      madvise(data + lead, (size - lead) / page * page, MADV_DONTNEED);
   } else if (has_own_pages(size)) {
     munmap(data, round_up(size, kPage));
   } else {

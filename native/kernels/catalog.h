@@ -192,9 +192,11 @@ struct Matmuls {
   std::vector<Matmul> parts;
   bool is_gated;
 };
-// Rows of a constant table, which is packed as a matmul by its transpose would have it. It has a
-// product's inputs, with indices for data.
-struct Lookup {};
+// Columns of a matmul's constant weights, read from the same packed copy. It has that product's
+// inputs, with indices for data.
+struct Lookup {
+  Matmul product;
+};
 // In NHWC.
 struct Convolution {
   enum class Method : std::uint8_t { Product, Depthwise, Winograd, Transposed };

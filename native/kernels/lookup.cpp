@@ -3,20 +3,15 @@
 #include "kernels/matmul.h"
 
 namespace webnn::kernels {
-namespace {
 
-const Matmul kByTranspose{true};
-
-}  // namespace
-
-Packs pack_weights(const Lookup& /*lookup*/, const Operands& operands, Constants constants) {
+Packs pack_weights(const Lookup& lookup, const Operands& operands, Constants constants) {
   Operands as_product = operands;
   as_product.inputs[kData].type = DataType::Float32;
-  return product::RightSide::pack(as_product, constants, weights_of(kByTranspose, operands));
+  return product::RightSide::pack(as_product, constants, weights_of(lookup.product, operands));
 }
 
-Kernel prepare(const Lookup& /*lookup*/, const Operands& operands) {
-  const product::RightSide table(operands, weights_of(kByTranspose, operands), operands.packs, 1);
+Kernel prepare(const Lookup& lookup, const Operands& operands) {
+  const product::RightSide table(operands, weights_of(lookup.product, operands), operands.packs, 1);
   const Run run = with_index_type(operands.inputs[kData].type, [&]<class Index>(Index) -> Run {
     return [table, count = operands.inputs[kData].elements()](Buffers buffers) {
       const product::Weights weights = table.matrix(buffers, 0);

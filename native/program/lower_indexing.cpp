@@ -18,7 +18,7 @@ Value lower_indexed(Lowering& to, const Indexing& op) {
 
 Value lower(Lowering& to, const ops::Gather& op) {
   const auto rows = op.axis == 0 && op.input.rank() == 2
-                        ? quantized_rows(to, op.input.operand, to.in_any_type(op.indices.operand))
+                        ? looked_up_rows(to, op.input.operand, to.in_any_type(op.indices.operand))
                         : std::nullopt;
   return rows ? *rows : lower_indexed(to, op);
 }

@@ -88,10 +88,16 @@ Value float_weights(Lowering& to, const Value& data, Operand weights) {
   return to.in_arithmetic_type(weights);
 }
 
-std::optional<Value> quantized_rows(Lowering& to, Operand table, const Value& indices) {
-  const auto inputs = quantized_inputs(to, std::nullopt, indices, table, true);
+std::optional<Value> looked_up_rows(Lowering& to, Operand table, const Value& indices) {
+  const Transposed source = through_transpose(to.graph(), table);
+  const bool columns_first = source.order.front() == 0;
+  auto inputs = quantized_inputs(to, std::nullopt, indices, source.operand, columns_first);
+  const Value floats = to.in_any_type(source.operand);
+  if (!inputs && !columns_first && is_float(floats.type) && to.is_known(floats) &&
+      floats.is_ordinary() && !to.is_known(indices))
+    inputs = product_inputs(indices, floats);
   if (!inputs) return std::nullopt;
-  return to.add_step(kernels::Lookup{}, *inputs, {DataType::Float32, to.result().shape});
+  return to.add_step(kernels::Lookup{{columns_first}}, *inputs, {DataType::Float32, to.result().shape});
 }
 
 Value lower(Lowering& to, const ops::Matmul& op) {

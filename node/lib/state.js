@@ -57,7 +57,7 @@ class StateCall {
   /** @type {[string, readonly number[]][]} */
   #shapes = [];
   /** @type {unknown} */
-  #finished;
+  #started;
 
   /**
    * @param {GivenPorts} ports
@@ -75,13 +75,20 @@ class StateCall {
   }
 
   /** @param {unknown} context Its handle. */
-  async start(context) {
-    this.#finished = await started((done) => native.computeOnState(...this.#arguments(context), done));
+  start(context) {
+    return started((done) => {
+      this.#started = native.computeOnState(...this.#arguments(context), done);
+    });
   }
 
   collect() {
-    native.takeResults(this.#state, this.#finished, this.#makeResult);
-    return this.#named();
+    try {
+      native.takeResults(this.#state, this.#started, this.#makeResult);
+      return this.#named();
+    } catch (error) {
+      native.takeBack(this.#started);
+      throw error;
+    }
   }
 
   get shapes() {

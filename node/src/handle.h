@@ -3,7 +3,6 @@
 #include <napi.h>
 
 #include <memory>
-#include <utility>
 
 // JavaScript holds the core's objects through handles, in private fields that only the package
 // reads.
@@ -17,11 +16,6 @@ class Handle {
   template <class Object>
   std::shared_ptr<Object> share() const {
     return std::static_pointer_cast<Object>(object_);
-  }
-  // The handle is of no use afterwards.
-  template <class Object>
-  std::shared_ptr<Object> release() {
-    return std::static_pointer_cast<Object>(std::exchange(object_, nullptr));
   }
   template <class Object>
   Object& get() const {

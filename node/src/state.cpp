@@ -65,27 +65,29 @@ Napi::Value compute_sync(const Info& info) {
   return {};
 }
 
-// After those arguments: a callback, whose result is for takeResults.
+struct Started {
+  std::shared_ptr<StateCall> call;
+  State::Pending pending;
+};
+
+// After those arguments: a callback. What it returns is for takeResults and takeBack.
 Napi::Value compute(const Info& info) {
-  const auto call = call_of(info);
-  Environment::of(info.Env())
-      .start(info[8].As<Napi::Function>(), [&](const Environment::Report& report) {
-        Handle::of(info[0]).get<State>().compute(
-            call, [report, call](const std::optional<Error>& error) {
-              report(prefixed("compute", error),
-                     [call](Napi::Env env) { return Handle::wrap(env, call); });
-            });
-        return false;
-      });
-  return {};
+  const auto started = std::make_shared<Started>(Started{call_of(info), {}});
+  const auto begin = [&](const Environment::Report& report) {
+    started->pending = Handle::of(info[0]).get<State>().compute(
+        started->call,
+        [report](const std::optional<Error>& error) { report(prefixed("compute", error), {}); });
+    return false;
+  };
+  Environment::of(info.Env()).start(info[8].As<Napi::Function>(), begin);
+  return Handle::wrap(info.Env(), started);
 }
 
-// Arguments: the state, that result, and make_result.
+// Arguments: the state, what compute() returned, and make_result.
 Napi::Value take_results(const Info& info) {
-  const auto call = Handle::of(info[1]).release<StateCall>();
+  const auto call = std::exchange(Handle::of(info[1]).get<Started>().call, nullptr);
   for (const auto& [port, descriptor, data] : call->results)
-    std::memcpy(place_in(info[2].As<Napi::Function>(), *port, descriptor), data.data(),
-                data.size());
+    std::memcpy(place_in(info[2].As<Napi::Function>(), *port, descriptor), data.data(), data.size());
   weigh(info[0]);
   return {};
 }
@@ -104,6 +106,10 @@ void define_state(Napi::Object exports) {
   define(exports, "computeSyncOnState", "compute", compute_sync);
   define(exports, "computeOnState", "compute", compute);
   define(exports, "takeResults", "compute", take_results);
+  define(exports, "takeBack", "compute", [](const Info& info) {
+    Handle::of(info[0]).get<Started>().pending.cancel();
+    return Napi::Value();
+  });
   define(exports, "copyState", "copy", [](const Info& info) {
     const auto copy = Handle::of(info[0]).get<State>().copy();
     return Handle::wrap(info.Env(), copy, copy->bytes());

@@ -160,7 +160,7 @@ py::array array_of(Buffer data, const Descriptor& descriptor) {
 }
 
 py::object to_result(py::array array, const Descriptor& descriptor) {
-  if (!is_packed(descriptor.type)) return std::move(array);
+  if (!is_packed(descriptor.type)) return {std::move(array)};
   return py::make_tuple(array, to_python(descriptor)[1]);
 }
 

@@ -53,6 +53,9 @@ def start(begin: Begin, finish: Callable[[Any], T]) -> asyncio.Future[T]:
         try:
             future.set_result(finish(value))
         except Exception as failure:
+            # A call that fails must not have changed a state.
+            if future.cancel_work is not None:
+                future.cancel_work()
             future.set_exception(failure)
 
     def done(error: BaseException | None, value: Any) -> None:

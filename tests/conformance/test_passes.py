@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import webnn
 from tests import reference
-from tests.conformance import patterns
+from tests.conformance import decoder_patterns, patterns
 from tests.conformance.distance import assert_within, relative_distance
 from tests.conformance.runners import checked_steps, compute
 from tests.conformance.writer import written
@@ -46,6 +46,51 @@ PASSES = {
         patterns.attention,
         [{}, {"mask": None}, {"mask": (2, 3, 19)}, {"rows": 1, "length": 300}, {"guard": 0}],
         [{"axis": 2}, {"shared": True}, {"guard": 0.5}],
+    ),
+    "fuse-rms-norm": (
+        decoder_patterns.rms_norm,
+        [
+            {},
+            {"scale": (6, 1)},
+            *({"spelling": each} for each in ("one over", "reciprocal", "pow")),
+        ],
+        [{"axis": 1}, {"same": False}, {"spelling": "pow", "power": -0.501}],
+    ),
+    "fuse-rotary": (
+        decoder_patterns.rotary,
+        [{}, {"tables": (2, 1, 5)}, {"by_halves": True}, {"by_halves": True, "rest": 4}],
+        [{"swapped": True}, {"swapped": True, "by_halves": True}, {"sine_tables": (3, 1)}],
+    ),
+    "fuse-append": (
+        decoder_patterns.append,
+        [{}],
+        [{"other_starts": True}, {"fill": 1}, {"first_place": 1}],
+    ),
+    "share-heads": (
+        decoder_patterns.grouped_attention,
+        [{}, {"rows": 30}],
+        [{"axis": 1, "value_axis": 1}, {"value_axis": 1}, {"axis": 3, "value_axis": 3}],
+    ),
+    "compact-masks": (
+        decoder_patterns.masked_attention,
+        [{"spelling": each} for each in ("causal", "strict", "sliding", "distance", "triangle")],
+        [{"spelling": "data"}, {"step": 2}],
+    ),
+    "slice-early": (
+        decoder_patterns.last_position,
+        [{}, {"by": "gather"}],
+        [{"by": "columns"}, {"shared": True}, {"bias": (5, 30)}],
+    ),
+    "merge-duplicates": (decoder_patterns.duplicates, [{}], [{"alpha": 2.001}]),
+    "join-matmuls": (
+        decoder_patterns.projections,
+        [{}, {"columns": (70, 70), "gated": True}],
+        [{"same": False}, {"columns": (70, 70), "gated": True, "same": False}],
+    ),
+    "tied-tables": (
+        decoder_patterns.tied_table,
+        [{}, {"bits": 16}, {"bits": 11, "tied": "copy"}],
+        [{"tied": ""}],
     ),
     "fuse-epilogues": (patterns.reshaped_gemm, [{}], [{"shared": True}]),
     "channels-last": (patterns.image_block, [{}], [{"layout": "nhwc"}]),

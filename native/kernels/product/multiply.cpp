@@ -142,8 +142,10 @@ Strip strip_of(const Rows& a, const Weights& b, std::int64_t column, std::int64_
 Blocks blocks_of(const Weights& b, std::int64_t column) {
   if (b.blocks.size == 0) return {};
   const std::int64_t start = column * (b.depth / b.blocks.size);
-  const auto from_start = [=](const auto* data) { return data != nullptr ? data + start : data; };
-  return {from_start(b.blocks.scales), from_start(b.blocks.zero_points), b.blocks.size};
+  Blocks blocks = b.blocks;
+  if (blocks.scales != nullptr) blocks.scales += start * bits_of(blocks.scale_format) / 8;
+  if (blocks.zero_points != nullptr) blocks.zero_points += start;
+  return blocks;
 }
 
 // Weights from memory come as fast as the cores can use them only if they are asked for early.

@@ -58,9 +58,10 @@ void narrow(std::span<const float> weights, Format format, std::uint16_t* into) 
   });
 }
 
-float widened(std::uint16_t weight, Format format) {
-  return format == Format::Bfloats ? std::bit_cast<float>(std::uint32_t{weight} << 16)
-                                   : from_half(weight);
+float weight_at(const std::byte* weights, std::int64_t place, Format format) {
+  if (format == Format::Floats) return reinterpret_cast<const float*>(weights)[place];
+  const std::uint16_t bits = reinterpret_cast<const std::uint16_t*>(weights)[place];
+  return format == Format::Bfloats ? std::bit_cast<float>(std::uint32_t{bits} << 16) : from_half(bits);
 }
 
 }  // namespace webnn::kernels::product

@@ -11,6 +11,7 @@ namespace webnn::kernels::product {
 Format narrowest_format(std::span<const float> weights);
 // Only for such weights.
 void narrow(std::span<const float> weights, Format format, std::uint16_t* into);
-float widened(std::uint16_t weight, Format format);
+// The one at this place, among weights of any of those three formats.
+float weight_at(const std::byte* weights, std::int64_t place, Format format);
 
 }  // namespace webnn::kernels::product

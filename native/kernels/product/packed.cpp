@@ -10,9 +10,6 @@
 namespace webnn::kernels::product {
 namespace {
 
-// Less stays in the cache, and is not worth holding any better.
-constexpr std::size_t kLargeBytes = std::size_t{64} << 10;
-
 using Key = std::pair<Digest, Integers>;
 
 template <class Thing>
@@ -52,6 +49,7 @@ class Registry {
 
 // Exporters write a tied table twice, once transposed. As panels, the two are the same.
 SharedBuffer held_once(const SharedBuffer& panels) {
+  constexpr std::size_t kLargeBytes = std::size_t{64} << 10;
   const Bytes bytes = panels->bytes();
   if (bytes.size() < kLargeBytes) return panels;
   const SharedBuffer twin = Registry<Buffer>::instance().add(
@@ -65,9 +63,9 @@ Packed::Shared find_or_make(const SharedConstant& source, const Packing& packing
                             const Integers& recipe, const Make& make) {
   auto& registry = Registry<Packed>::instance();
   const MatrixView& view = packing.view();
-  Key key{source->digest(), recipe};
-  key.second.insert(key.second.end(), {static_cast<std::int64_t>(packing.format()),
-                                       static_cast<std::int64_t>(view.type), view.start});
+  Key key{source->digest(), {static_cast<std::int64_t>(packing.format()),
+                             static_cast<std::int64_t>(view.type), view.start}};
+  key.second.insert(key.second.end(), recipe.begin(), recipe.end());
   for (const auto& axis :
        {view.matrices, view.tap_rows, view.tap_columns, view.channels, view.columns})
     key.second.insert(key.second.end(), {axis.size, axis.stride});
@@ -114,7 +112,6 @@ Packed::Shared Packed::of(const SharedConstant& source, const Packing& packing) 
 }
 
 Packed::Shared Packed::narrowed(const SharedConstant& source, const MatrixView& view) {
-  if (source->size() < kLargeBytes) return of(source, {view, Format::Floats});
   const auto make = [&](const Buffer& bytes) {
     return packed_as({view, narrowest_format(bytes.as<const float>())}, bytes);
   };

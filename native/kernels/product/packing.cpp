@@ -190,8 +190,7 @@ void Packing::unpack(const std::byte* packed, std::span<std::byte> source) const
       copy(std::uint16_t{});
     } else if (view_.type == DataType::Float32) {
       each([=, format = format_](auto to, auto from, auto) {
-        reinterpret_cast<float*>(target)[to] =
-            widened(reinterpret_cast<const std::uint16_t*>(panel)[from], format);
+        reinterpret_cast<float*>(target)[to] = weight_at(packed + at.offset, from, format);
       });
     } else {
       each([=, original = SmallIntegers(view_.type), signs = in_panels(format_)](
@@ -210,11 +209,7 @@ void read_column(const Weights& weights, std::int64_t column, float* into) {
       round_up(std::min(tiles().panel_width, weights.columns - first), tiles().lanes);
   const std::byte* panel = weights.data + first * depth * bits_of(format) / 8;
   if (blocks.size == 0) {
-    for (std::int64_t k = 0, place = lane; k < depth; ++k, place += width) {
-      into[k] = format == Format::Floats
-                    ? reinterpret_cast<const float*>(panel)[place]
-                    : widened(reinterpret_cast<const std::uint16_t*>(panel)[place], format);
-    }
+    for (std::int64_t k = 0; k < depth; ++k) into[k] = weight_at(panel, k * width + lane, format);
     return;
   }
   const std::int64_t group = group_of(format);
@@ -222,11 +217,12 @@ void read_column(const Weights& weights, std::int64_t column, float* into) {
   for (std::int64_t k = 0, block = first * (depth / blocks.size) + lane; k < depth;
        block += width) {
     const int zero_point = blocks.zero_points != nullptr ? blocks.zero_points[block] : 0;
+    const float scale = weight_at(blocks.scales, block, blocks.scale_format);
     for (const std::int64_t end = k + blocks.size; k < end; ++k) {
       const std::int64_t within = k & (group - 1);
       const int level = levels.read(reinterpret_cast<const std::uint8_t*>(panel),
                                     (k - within) * width + lane * group + within);
-      into[k] = static_cast<float>(level - zero_point) * blocks.scales[block];
+      into[k] = static_cast<float>(level - zero_point) * scale;
     }
   }
 }

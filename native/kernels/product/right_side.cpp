@@ -7,7 +7,7 @@ namespace {
 
 Format format_for(DataType data, DataType weights) {
   if (!is_float(data)) return Format::Integers;
-  if (weights == DataType::Float16) return Format::Halves;
+  if (is_float(weights)) return weights == DataType::Float32 ? Format::Floats : Format::Halves;
   return is_packed(weights) ? Format::Nibbles : Format::Bytes;
 }
 
@@ -24,9 +24,9 @@ bool are_central(const ConstantData& zero_points, const Descriptor& descriptor) 
          ((bytes.back() ^ central) & (ends_in_half ? std::byte{15} : ~std::byte{})) == std::byte{};
 }
 
-Packing by_blocks(const Operands& operands, MatrixView view, ProductInput input) {
+MatrixView by_blocks(const Operands& operands, MatrixView view, ProductInput input) {
   view.type = operands.inputs[input].type;
-  return {view, input == kWeightScales ? Format::Floats : Format::Bytes};
+  return view;
 }
 
 }  // namespace
@@ -34,17 +34,20 @@ Packing by_blocks(const Operands& operands, MatrixView view, ProductInput input)
 Packs RightSide::pack(const Operands& operands, Constants constants, const WeightsView& view) {
   const DataType type = view.weights.type;
   if (!constants[kWeights] || (!is_float(type) && !constants[kWeightZeroPoints])) return {};
-  if (type == DataType::Float32) return {Packed::narrowed(constants[kWeights], view.weights)};
+  // Smaller weights stay in the cache, where widening them would only cost time.
+  constexpr std::size_t kWorthNarrowing = std::size_t{64} << 10;
+  if (type == DataType::Float32 && constants[kWeights]->size() >= kWorthNarrowing)
+    return {Packed::narrowed(constants[kWeights], view.weights)};
   Packs packs{Packed::of(constants[kWeights],
                          {view.weights, format_for(operands.inputs[kData].type, type)})};
   if (is_float(type)) return packs;
-  const auto packed = [&](ProductInput input) {
-    return Packed::of(constants[input], by_blocks(operands, view.blocks, input));
-  };
-  packs.push_back(operands.has(kWeightScales) ? packed(kWeightScales) : nullptr);
-  const bool needs_none =
-      are_central(*constants[kWeightZeroPoints], operands.inputs[kWeightZeroPoints]);
-  packs.push_back(needs_none ? nullptr : packed(kWeightZeroPoints));
+  packs.resize(3);
+  if (operands.has(kWeightScales))
+    packs[1] = Packed::narrowed(constants[kWeightScales], by_blocks(operands, view.blocks, kWeightScales));
+  if (!are_central(*constants[kWeightZeroPoints], operands.inputs[kWeightZeroPoints])) {
+    packs[2] = Packed::of(constants[kWeightZeroPoints],
+                          {by_blocks(operands, view.blocks, kWeightZeroPoints), Format::Bytes});
+  }
   return packs;
 }
 
@@ -54,7 +57,7 @@ RightSide::RightSide(const Operands& operands, const WeightsView& view, Packs pa
   if (!packs_.empty()) return;
   if (!is_float(view_.type)) {
     weights_.emplace(view_, Format::Integers);
-    zero_points_ = by_blocks(operands, view.blocks, kWeightZeroPoints);
+    zero_points_.emplace(by_blocks(operands, view.blocks, kWeightZeroPoints), Format::Bytes);
   } else if (!view_.is_read_in_place(rows)) {
     weights_.emplace(view_, Format::Floats);
   }
@@ -85,7 +88,8 @@ Weights RightSide::matrix(Buffers buffers, std::int64_t index) const {
   }
   if (packs_[1]) {
     const Weights scales = packs_[1]->matrix(index);
-    matrix.blocks.scales = reinterpret_cast<const float*>(scales.data);
+    matrix.blocks.scale_format = scales.format;
+    matrix.blocks.scales = scales.data;
     matrix.blocks.size /= scales.depth;
   }
   if (packs_[2]) use_zero_points(packs_[2]->matrix(index));

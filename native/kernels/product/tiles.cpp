@@ -269,6 +269,12 @@ Floats stored(const std::byte* eight, std::int64_t pitch, std::int64_t k, std::i
   return nibble(load<Words>(eight + 4 * column), static_cast<int>(k));
 }
 
+Floats scales_at(const Blocks& blocks, std::int64_t place) {
+  if (blocks.scale_format == Format::Floats) return load<Floats>(blocks.scales + 4 * place);
+  const std::byte* narrow = blocks.scales + 2 * place;
+  return blocks.scale_format == Format::Bfloats ? load_bfloats(narrow) : load_halves(narrow);
+}
+
 constexpr bool has_blocks(Format format) {
   return format == Format::Bytes || format == Format::Nibbles;
 }
@@ -306,6 +312,11 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
         zero_points[j] = to_floats(load_bytes(blocks.zero_points + place + j * kLanes));
       });
     }
+    if constexpr (has_blocks(kFormat)) {
+      const std::int64_t scale_bytes = blocks.scale_format == Format::Floats ? 4 : 2;
+      const auto ahead = reinterpret_cast<std::uintptr_t>(blocks.scales) + (place + 4 * kPanelWidth) * scale_bytes;
+      for (std::int64_t byte = 0; byte < kPanelWidth * scale_bytes; byte += 64) prefetch(ahead + byte);
+    }
     const auto step = [&](std::int64_t within) {
       sums[within % kWays].update([&](Floats sum, auto i, auto column) {
         Floats weights = stored<kFormat>(strip.b + k * pitch, pitch, within, column);
@@ -324,7 +335,7 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
       Floats sum = sums[0].at[i][column / kLanes];
       unrolled<kWays - 1>([&](auto way) { sum += sums[way + 1].at[i][column / kLanes]; });
       if constexpr (has_blocks(kFormat))
-        return total + sum * load<Floats>(blocks.scales + place + column);
+        return total + sum * scales_at(blocks, place + column);
       return total + sum;
     });
   });
@@ -371,7 +382,7 @@ template <Format kFormat>
         Floats scale = spread(1);
         Floats zero_point{};
         if constexpr (has_blocks(kFormat)) {
-          scale = load<Floats>(blocks.scales + place + column);
+          scale = scales_at(blocks, place + column);
           if (blocks.zero_points != nullptr)
             zero_point = to_floats(load_bytes(blocks.zero_points + place + column));
         }

@@ -73,7 +73,9 @@ struct Strip {
 
 // A panel's scales and zero points, of which each column has one for every `size` depths.
 struct Blocks {
-  const float* scales;
+  // Floats, Halves or Bfloats.
+  Format scale_format;
+  const std::byte* scales;
   // Null if all are 0.
   const std::int8_t* zero_points;
   std::int64_t size;
