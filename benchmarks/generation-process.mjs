@@ -43,7 +43,9 @@ async function loadWebnn() {
         name,
         { data, shape: [1, data.length] },
       ]);
-      const { outputs } = context.computeSync(graph, Object.fromEntries(feeds), undefined, { state });
+      const { outputs } = context.computeSync(graph, Object.fromEntries(feeds), undefined, {
+        state,
+      });
       return /** @type {Float32Array} */ (outputs.logits);
     };
   };
@@ -53,7 +55,9 @@ async function loadWebnn() {
 async function loadOnnxruntime() {
   const require = createRequire(new URL('../examples/clients/', import.meta.url));
   const { InferenceSession, Tensor } = require('onnxruntime-node');
-  const session = await InferenceSession.create(`${folder}/model.onnx`, { intraOpNumThreads: threads });
+  const session = await InferenceSession.create(`${folder}/model.onnx`, {
+    intraOpNumThreads: threads,
+  });
   const pairs = pairsOf(session.inputNames);
   return () => {
     let cache = pairs.map(([past]) => [past, new Tensor('float32', [], [1, 3, 0, 64])]);
@@ -86,7 +90,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const seconds = [];
   /** @type {Float32Array} */
   let logits = new Float32Array();
-  for (let tokens = JSON.parse(line), length = 0; seconds.length <= tokenCount; ) {
+  for (let tokens = JSON.parse(line), length = 0; seconds.length <= tokenCount;) {
     const began = performance.now();
     const all = await step(tokens, (length += tokens.length));
     logits = all.subarray(-all.length / tokens.length);

@@ -28,7 +28,7 @@ OURS = {"Python": [sys.executable, *IN_PYTHON, "webnn"], "Node": [*IN_NODE, "web
 PEERS = {**RIVALS, "llama.cpp": [str(PEER_PYTHON), *IN_PYTHON, "llama_cpp"]}
 SHORT, LONG = 32, 1024
 TOKENS = 32
-ROUNDS = 5
+ROUNDS = 7
 TOLERANCE = 1e-4
 # For each contestant and length of prompt, what each round gave.
 Runs = dict[tuple[str, int], list[dict[str, Any]]]
@@ -48,7 +48,7 @@ def take_turns(commands: dict[str, list[str]]) -> Runs:
             )
             for name, command in commands.items()
         }
-        # The first round warms up.
+        # The first round warms up, and waits for all to load.
         for turn, length in itertools.product(range(1 + ROUNDS), (SHORT, LONG)):
             prompt = np.random.default_rng(turn).integers(100, 49000, length).tolist()
             for name, process in processes.items():
@@ -80,6 +80,12 @@ def logit_error(runs: Runs, name: str) -> float:
     return float((np.abs(found - expected).max(1) / np.abs(expected).max(1)).max())
 
 
+def best(figures: dict[str, dict[str, float]], language: str, label: str) -> float:
+    """Memory is compared within a language, since Node holds a result until it collects it."""
+    is_fair = {name: (name == "onnxruntime-node") == (language == "Node") for name in RIVALS}
+    return min(figures[name][label] for name in RIVALS if is_fair[name] or "memory" not in label)
+
+
 def show(label: str, figure: float) -> str:
     return f"{figure / 1e6:.0f} MB" if "memory" in label else duration(figure)
 
@@ -96,10 +102,10 @@ def tables() -> str:
         runs = take_turns(commands)
         figures = {name: figures_of(runs, name) for name in commands}
         for label, ours in figures["Python"].items():
-            best = min(figures[name][label] for name in RIVALS)
             cells = [show(label, figures[name][label]) for name in (*PEERS, *OURS)]
-            ratios = [""] * len(PEERS) + [
-                f" ({ratio(figures[name][label], best)})" for name in OURS
+            ratios = [""] * len(PEERS)
+            ratios += [
+                f" ({ratio(figures[name][label], best(figures, name, label))})" for name in OURS
             ]
             table.add(f"{title}, {label}", *map(str.__add__, cells, ratios))
             if other := figures.get("Optimum", {}).get(label):

@@ -39,8 +39,10 @@ def load_webnn() -> Start:
     graph = builder.build_sync(library.load(builder, f"{folder}/model.webnn"))
     names = list(graph.inputs)
 
+    state = context.create_state(graph, pairs_of(names))
+
     def start(_: int) -> Step:
-        state = context.create_state(graph, pairs_of(names))
+        state.reset()
         return lambda tokens, length: context.compute_sync(
             graph, feeds_of(tokens, length, names), state=state
         )["logits"][0, -1]

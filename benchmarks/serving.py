@@ -5,11 +5,10 @@ import time
 
 import openvino
 
-import webnn
 from benchmarks import workloads
-from benchmarks.race import THREADS, Runner, blocking, openvino_model, race
-from benchmarks.report import Table, duration, ratio
-from benchmarks.workloads import Workload, normal
+from benchmarks.race import THREADS, Runner, openvino_model, race
+from benchmarks.report import Table, ratio
+from benchmarks.workloads import Workload
 
 # Each turn is long enough that filling and draining the queue count for little.
 TURN_SECONDS = 0.8

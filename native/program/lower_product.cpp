@@ -97,7 +97,8 @@ std::optional<Value> looked_up_rows(Lowering& to, Operand table, const Value& in
       floats.is_ordinary() && !to.is_known(indices))
     inputs = product_inputs(indices, floats);
   if (!inputs) return std::nullopt;
-  return to.add_step(kernels::Lookup{{columns_first}}, *inputs, {DataType::Float32, to.result().shape});
+  return to.add_step(kernels::Lookup{{columns_first}}, *inputs,
+                     {DataType::Float32, to.result().shape});
 }
 
 Value lower(Lowering& to, const ops::Matmul& op) {

@@ -89,7 +89,8 @@ inline double option_in(double value, DataType type) { return to_double(cast(val
 Values product_inputs(const Value& data, const Value& weights);
 // Constant float16 weights stay as they are, to be widened as they are used.
 Value float_weights(Lowering& to, const Value& data, Operand weights);
-// Rows of a constant table that is dequantized or transposed, if that need not be done to all of it.
+// Rows of a constant table that is dequantized or transposed, if that need not be done to all of
+// it.
 std::optional<Value> looked_up_rows(Lowering& to, Operand table, const Value& indices);
 
 // One for each signature.

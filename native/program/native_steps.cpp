@@ -39,7 +39,8 @@ void look_up_in_tied_tables(Program& program) {
     }
     const bool is_wide = table.type == DataType::Float32;
     const Value rows = is_wide ? step.output : program.add_slot({{}, step.output.shape});
-    program.steps.push_back({Lookup{{true}}, product_inputs(step.inputs[1], table), rows, step.origin});
+    program.steps.push_back(
+        {Lookup{{true}}, product_inputs(step.inputs[1], table), rows, step.origin});
     if (!is_wide) program.steps.push_back({Cast{}, {rows}, step.output, step.origin});
   }
 }

@@ -4,28 +4,20 @@
 #include <cstring>
 
 namespace webnn {
-namespace {
-
-// The room grows by doubling, and keeps its first bytes.
-void make_room(Buffer& room, std::size_t bytes, std::size_t kept) {
-  if (room.data() != nullptr && room.size() >= bytes) return;
-  Buffer larger(std::max(bytes, 2 * room.size()));
-  std::copy_n(room.data(), kept, larger.data());
-  room = std::move(larger);
-}
-
-}  // namespace
 
 KeptTensor KeptTensor::copy() const {
   KeptTensor copy(descriptor_.type, axis_, is_in_place_);
   if (data_.data() == nullptr) return copy;
   copy.descriptor_ = descriptor_;
-  copy.data_ = Buffer::copy_of(data_.bytes().first(descriptor_.bytes()));
+  copy.data_.reserve(descriptor_.bytes());
+  std::copy_n(data_.data(), descriptor_.bytes(), copy.data_.data());
   return copy;
 }
 
 void KeptTensor::fill_with_zeros(Shape shape) {
-  data_ = Buffer::zeros(Descriptor{descriptor_.type, shape}.bytes());
+  Room zeros;
+  zeros.reserve(Descriptor{descriptor_.type, shape}.bytes());
+  data_ = std::move(zeros);
   descriptor_.shape = std::move(shape);
 }
 
@@ -43,10 +35,10 @@ void KeptTensor::truncate(std::int64_t length) {
 std::pair<const void*, void*> KeptTensor::prepare(const Descriptor& output) {
   earlier_shape_ = shape();
   if (!is_in_place_) {
-    make_room(spare_, output.bytes(), 0);
+    spare_.reserve(output.bytes());
     return {data_.data(), spare_.data()};
   }
-  make_room(data_, output.bytes(), descriptor_.bytes());
+  data_.reserve(output.bytes());
   overwritten_ = {};
   return {&overwritten_, data_.data()};
 }

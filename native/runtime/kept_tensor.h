@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/room.h"
 #include "kernels/catalog.h"
 
 namespace webnn {
@@ -15,7 +16,7 @@ class KeptTensor {
   const Shape& shape() const { return descriptor_.shape; }
   // The one along which it can be truncated, if any.
   std::optional<std::int64_t> axis() const { return axis_; }
-  std::size_t held_bytes() const { return data_.size() + spare_.size(); }
+  std::size_t held_bytes() const { return data_.capacity() + spare_.capacity(); }
 
   KeptTensor copy() const;
   void clear() { *this = {descriptor_.type, axis_, is_in_place_}; }
@@ -32,10 +33,10 @@ class KeptTensor {
   Descriptor descriptor_;
   std::optional<std::int64_t> axis_;
   bool is_in_place_;
-  Buffer data_;
+  Room data_;
   Shape earlier_shape_;
   // It has one of these.
-  Buffer spare_;
+  Room spare_;
   kernels::Overwritten overwritten_;
 };
 

@@ -91,7 +91,8 @@ function toReadTarget(buffer, { dataType, byteLength }) {
  */
 function callOf(ports, options) {
   if (options instanceof MLState) throw new TypeError('compute: give the state as { state }');
-  const state = options === undefined ? options : idl.toDictionary(options, 'compute: options').state;
+  const state =
+    options === undefined ? options : idl.toDictionary(options, 'compute: options').state;
   return state === undefined ? new ComputeCall(ports) : new StateCall(ports, state);
 }
 

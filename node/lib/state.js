@@ -98,7 +98,16 @@ class StateCall {
   /** @param {unknown} context */
   #arguments(context) {
     const { graph, names, views, shapes, given } = this.#ports;
-    return [this.#state, context, graph.handle, names, views, shapes ?? [], given?.names ?? [], given?.views ?? []];
+    return [
+      this.#state,
+      context,
+      graph.handle,
+      names,
+      views,
+      shapes ?? [],
+      given?.names ?? [],
+      given?.views ?? [],
+    ];
   }
 
   /** @type {(name: string, descriptor: [MLOperandDataType, number[]]) => unknown} */

@@ -87,7 +87,8 @@ Napi::Value compute(const Info& info) {
 Napi::Value take_results(const Info& info) {
   const auto call = std::exchange(Handle::of(info[1]).get<Started>().call, nullptr);
   for (const auto& [port, descriptor, data] : call->results)
-    std::memcpy(place_in(info[2].As<Napi::Function>(), *port, descriptor), data.data(), data.size());
+    std::memcpy(place_in(info[2].As<Napi::Function>(), *port, descriptor), data.data(),
+                data.size());
   weigh(info[0]);
   return {};
 }

@@ -61,7 +61,8 @@ void narrow(std::span<const float> weights, Format format, std::uint16_t* into) 
 float weight_at(const std::byte* weights, std::int64_t place, Format format) {
   if (format == Format::Floats) return reinterpret_cast<const float*>(weights)[place];
   const std::uint16_t bits = reinterpret_cast<const std::uint16_t*>(weights)[place];
-  return format == Format::Bfloats ? std::bit_cast<float>(std::uint32_t{bits} << 16) : from_half(bits);
+  return format == Format::Bfloats ? std::bit_cast<float>(std::uint32_t{bits} << 16)
+                                   : from_half(bits);
 }
 
 }  // namespace webnn::kernels::product

@@ -63,8 +63,9 @@ Packed::Shared find_or_make(const SharedConstant& source, const Packing& packing
                             const Integers& recipe, const Make& make) {
   auto& registry = Registry<Packed>::instance();
   const MatrixView& view = packing.view();
-  Key key{source->digest(), {static_cast<std::int64_t>(packing.format()),
-                             static_cast<std::int64_t>(view.type), view.start}};
+  Key key{source->digest(),
+          {static_cast<std::int64_t>(packing.format()), static_cast<std::int64_t>(view.type),
+           view.start}};
   key.second.insert(key.second.end(), recipe.begin(), recipe.end());
   for (const auto& axis :
        {view.matrices, view.tap_rows, view.tap_columns, view.channels, view.columns})

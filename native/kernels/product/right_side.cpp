@@ -43,7 +43,8 @@ Packs RightSide::pack(const Operands& operands, Constants constants, const Weigh
   if (is_float(type)) return packs;
   packs.resize(3);
   if (operands.has(kWeightScales))
-    packs[1] = Packed::narrowed(constants[kWeightScales], by_blocks(operands, view.blocks, kWeightScales));
+    packs[1] =
+        Packed::narrowed(constants[kWeightScales], by_blocks(operands, view.blocks, kWeightScales));
   if (!are_central(*constants[kWeightZeroPoints], operands.inputs[kWeightZeroPoints])) {
     packs[2] = Packed::of(constants[kWeightZeroPoints],
                           {by_blocks(operands, view.blocks, kWeightZeroPoints), Format::Bytes});
@@ -54,8 +55,9 @@ Packs RightSide::pack(const Operands& operands, Constants constants, const Weigh
 RightSide::RightSide(const Operands& operands, const WeightsView& view, Packs packs,
                      std::int64_t rows)
     : view_(view.weights), packs_(std::move(packs)) {
-  if (!packs_.empty()) return;
-  if (!is_float(view_.type)) {
+  if (!packs_.empty()) {
+    first_ = find({}, 0);
+  } else if (!is_float(view_.type)) {
     weights_.emplace(view_, Format::Integers);
     zero_points_.emplace(by_blocks(operands, view.blocks, kWeightZeroPoints), Format::Bytes);
   } else if (!view_.is_read_in_place(rows)) {
@@ -74,7 +76,7 @@ void RightSide::arrange(Buffers buffers) const {
     zero_points_->pack(buffers.inputs[kWeightZeroPoints], buffers.workspace + weights_->bytes());
 }
 
-Weights RightSide::matrix(Buffers buffers, std::int64_t index) const {
+Weights RightSide::find(Buffers buffers, std::int64_t index) const {
   if (!weights_ && packs_.empty()) return view_.in_place(buffers.in<float>(kWeights), index);
   Weights matrix = weights_ ? weights_->matrix(buffers.workspace, index) : packs_[0]->matrix(index);
   if (is_float(view_.type)) return matrix;

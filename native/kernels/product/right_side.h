@@ -26,11 +26,17 @@ class RightSide {
   std::size_t room_bytes() const;
   // Call this first in each run.
   void arrange(Buffers buffers) const;
-  Weights matrix(Buffers buffers, std::int64_t index) const;
+  Weights matrix(Buffers buffers, std::int64_t index) const {
+    return index == 0 && !packs_.empty() ? first_ : find(buffers, index);
+  }
 
  private:
+  Weights find(Buffers buffers, std::int64_t index) const;
+
   MatrixView view_;
   Packs packs_;
+  // Streaming weights leave nothing in the cache, so each pointer to follow costs a trip to memory.
+  Weights first_{};
   // For what is packed in each run.
   std::optional<Packing> weights_;
   std::optional<Packing> zero_points_;

@@ -300,7 +300,7 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
   // Sums that take turns, so that none waits for the one before.
   constexpr int kWays = kRows * kPanelVectors > 4 ? 1 : has_blocks(kFormat) ? 2 : 4 / kRows;
   constexpr std::int64_t kRowBytes = kPanelWidth * kWeightBits[static_cast<int>(kFormat)] / 8;
-  constexpr std::int64_t kRowsAhead = 2048 / kRowBytes;
+  constexpr std::int64_t kRowsAhead = 4096 / kRowBytes;
   // Only floats may be read where they lie in a wider matrix.
   const std::int64_t pitch = kFormat == Format::Floats ? strip.b_pitch : kRowBytes;
   Tile<Floats, kRows, kPanelVectors> totals{};
@@ -314,8 +314,10 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
     }
     if constexpr (has_blocks(kFormat)) {
       const std::int64_t scale_bytes = blocks.scale_format == Format::Floats ? 4 : 2;
-      const auto ahead = reinterpret_cast<std::uintptr_t>(blocks.scales) + (place + 4 * kPanelWidth) * scale_bytes;
-      for (std::int64_t byte = 0; byte < kPanelWidth * scale_bytes; byte += 64) prefetch(ahead + byte);
+      const auto ahead =
+          reinterpret_cast<std::uintptr_t>(blocks.scales) + (place + 4 * kPanelWidth) * scale_bytes;
+      for (std::int64_t byte = 0; byte < kPanelWidth * scale_bytes; byte += 64)
+        prefetch(ahead + byte);
     }
     const auto step = [&](std::int64_t within) {
       sums[within % kWays].update([&](Floats sum, auto i, auto column) {
@@ -334,8 +336,7 @@ template <Format kFormat, bool kHasZeroPoints, int kRows>
     totals.update([&](Floats total, auto i, auto column) {
       Floats sum = sums[0].at[i][column / kLanes];
       unrolled<kWays - 1>([&](auto way) { sum += sums[way + 1].at[i][column / kLanes]; });
-      if constexpr (has_blocks(kFormat))
-        return total + sum * scales_at(blocks, place + column);
+      if constexpr (has_blocks(kFormat)) return total + sum * scales_at(blocks, place + column);
       return total + sum;
     });
   });
