@@ -49,8 +49,10 @@ demo: build
 	python examples/demo.py
 	node examples/demo.mjs
 
+# Packing rewrites the built files, so nothing else may run meanwhile.
 test: build examples/clients/node_modules/.installed
-	pytest
+	pytest --numprocesses 2 --dist loadfile --ignore tests/product/test_packages.py
+	pytest tests/product/test_packages.py
 
 # Runs pytest with $(3) on a build with the sanitizers $(1), whose library is $(2). That build stands in
 # for the usual one meanwhile.
@@ -73,7 +75,7 @@ sanitize: build
 
 sanitize-threads: export TSAN_OPTIONS = halt_on_error=1:ignore_noninstrumented_modules=1:suppressions=$(CURDIR)/tests/tsan.supp
 sanitize-threads: build
-	$(call sanitized,thread,libtsan.so,$(patsubst %,tests/python/test_%.py,cache concurrency lifetime tensors) -k "not (fork or languages)")
+	$(call sanitized,thread,libtsan.so,$(patsubst %,tests/python/test_%.py,cache concurrency lifetime state tensors) -k "not (fork or languages)")
 
 benchmark: build examples/clients/node_modules/.installed
 	python -m benchmarks

@@ -59,7 +59,7 @@ class Chat:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="what convert.py wrote")
+    parser.add_argument("folder", type=Path, help="what make_graph.py wrote")
     chat = Chat(parser.parse_args().folder)
     print("> ", end="", flush=True)
     for line in sys.stdin:

@@ -994,6 +994,7 @@ struct Attention {
   std::optional<Argument> mask;
   double scale;
   bool drops_nan;
+  double tanh_scale;
   std::optional<Integers> permutation;
   std::int64_t group;
   std::optional<Argument> edges;
@@ -1006,6 +1007,7 @@ struct Attention {
             node.next<decltype(mask)>(),
             node.next<decltype(scale)>(),
             node.next<decltype(drops_nan)>(),
+            node.next<decltype(tanh_scale)>(),
             node.next<decltype(permutation)>(),
             node.next<decltype(group)>(),
             node.next<decltype(edges)>()};

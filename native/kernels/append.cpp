@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "kernels/attention/visibility.h"
 #include "kernels/catalog.h"
 #include "kernels/indices.h"
 #include "kernels/loops.h"
@@ -12,6 +13,7 @@ class Appending {
  public:
   Appending(const Append& append, const Operands& operands)
       : is_in_place_(append.is_in_place),
+        has_floats_(operands.output.type == DataType::Float32),
         past_(operands.has(0) ? operands.inputs[0].shape[append.axis] : 0),
         added_(operands.has(1) ? operands.inputs[1].shape[append.axis] : 0) {
     const Shape& shape = operands.output.shape;
@@ -22,7 +24,7 @@ class Appending {
   }
 
   void operator()(Buffers buffers) const {
-    if (is_in_place_ && past_ > 0) save_overwritten(buffers);
+    if (is_in_place_) take_notes(buffers);
     const std::int64_t written = is_in_place_ ? length_ - past_ + 1 : length_;
     in_parallel(lanes_, std::max(written, added_) * row_bytes_ / 4, [&](auto begin, auto end) {
       for (std::int64_t lane = begin; lane < end; ++lane) fill(buffers, lane);
@@ -41,15 +43,19 @@ class Appending {
     return std::clamp<std::int64_t>(start, 0, std::min(past_, added_ > 0 ? length_ - 1 : length_));
   }
 
-  void save_overwritten(Buffers buffers) const {
+  void take_notes(Buffers buffers) const {
+    auto& notes = *const_cast<CacheNotes*>(buffers.in<CacheNotes>(3));
+    const std::size_t pitch = lanes_ * row_bytes_;
+    notes.is_moderate =
+        notes.is_moderate && has_floats_ &&
+        attention::are_moderate({buffers.in<float>(1), 0}, 1, added_ * lanes_ * row_bytes_ / 4);
     std::int64_t kept = past_;
     for (std::int64_t lane = 0; lane < lanes_; lane += lanes_per_start_)
       kept = std::min(kept, kept_before(start_of(buffers, lane)));
     if (kept == past_) return;
-    const std::size_t pitch = lanes_ * row_bytes_;
-    *const_cast<Overwritten*>(buffers.in<Overwritten>(0)) = {
-        kept * pitch,
-        Buffer::copy_of({buffers.out<std::byte>() + kept * pitch, (past_ - kept) * pitch})};
+    notes.overwritten_offset = kept * pitch;
+    notes.overwritten =
+        Buffer::copy_of({buffers.out<std::byte>() + kept * pitch, (past_ - kept) * pitch});
   }
 
   void fill(Buffers buffers, std::int64_t lane) const {
@@ -71,6 +77,7 @@ class Appending {
   }
 
   bool is_in_place_;
+  bool has_floats_;
   std::int64_t past_, added_, length_, lanes_, row_bytes_, lanes_per_start_;
 };
 

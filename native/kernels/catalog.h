@@ -60,16 +60,18 @@ struct Concat {
 // does, and without starts they follow the past.
 struct Append {
   std::int64_t axis;
-  // If so, the output has that axis first, and holds the past already. In the past's place stands
-  // an Overwritten, for which this kernel may allocate.
+  // If so, the output has that axis first, and holds the past already. A fourth input is then its
+  // CacheNotes, which this kernel writes, and for which it may allocate.
   bool is_in_place = false;
 
   bool operator==(const Append&) const = default;
 };
-// What the output held from `offset` on.
-struct Overwritten {
-  std::size_t offset = 0;
-  Buffer bytes;
+struct CacheNotes {
+  // Whether all that was ever appended are float32 of ordinary size.
+  bool is_moderate = true;
+  // What the output held from there on, before the latest call.
+  std::size_t overwritten_offset = 0;
+  Buffer overwritten;
 };
 struct Pad {
   Integers before;
@@ -215,9 +217,12 @@ struct Separable {
 };
 // softmax(query @ key * scale + mask) @ value: query, key, value, mask, edges. If a query has a row
 // of int64 edges, its mask at key j is in the row whose number has bit k set where j < edges[k].
+// The CacheNotes of the key and of the value may follow.
 struct Attention {
   static constexpr std::int64_t kMostEdges = 4;
   double scale;
+  // Unless this is 0, tanh(query @ key * tanh_scale) stands in the product's place.
+  double tanh_scale;
   // Whether a weight of NaN is 0.
   bool drops_nan;
   // So many heads of the query share each of the key and the value.

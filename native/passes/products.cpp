@@ -101,8 +101,13 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
   for (const auto& [scores, mask] : graph.either_way(softmax->input.operand, Op::Add))
     readings.emplace_back(scores, mask);
   for (const auto& [scores, mask] : readings) {
-    double scale = 1;
-    const Operand product = without_factors(graph, scores, scale);
+    double outer_scale = 1;
+    double inner_scale = 1;
+    Operand product = without_factors(graph, scores, outer_scale);
+    const bool is_capped = graph.op(product) == Op::Tanh && graph.is_used_once(product);
+    double& scale = is_capped ? inner_scale : outer_scale;
+    if (is_capped)
+      product = without_factors(graph, first_source(graph.graph().producer(product)), scale);
     const auto scoring = graph.match<ops::Matmul>(product, Op::Matmul);
     if (!scoring || !graph.is_used_once(product) ||
         !usually_keeps(graph[product].shape, softmax->input.shape) ||
@@ -111,8 +116,8 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
     const Operand query = widened(graph, without_factors(graph, scoring->a.operand, scale),
                                   graph[product].shape, softmax->input.shape);
     const Operand key = without_factors(graph, scoring->b.operand, scale);
-    return graph.add(Op::Attention,
-                     {query, key, mixing->b.operand, mask, scale, guarded.has_value()});
+    return graph.add(Op::Attention, {query, key, mixing->b.operand, mask, outer_scale,
+                                     guarded.has_value(), is_capped ? inner_scale : 0.0});
   }
   return std::nullopt;
 }

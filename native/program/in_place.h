@@ -13,7 +13,8 @@ struct Feedback {
 };
 
 // Where such an output is its input with rows appended, the step comes to write only those rows, as
-// kernels::Append says. Returns, for each, the axis along which it then grows.
+// kernels::Append says. Returns, for each, the axis along which it then grows. The program gets one
+// more input for each such axis: that pair's kernels::CacheNotes.
 std::vector<std::optional<std::int64_t>> append_in_place(Program& program,
                                                          std::span<const Feedback> pairs);
 

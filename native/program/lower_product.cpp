@@ -124,8 +124,9 @@ Value lower(Lowering& to, const ops::Rotary& op) {
 }
 
 Value lower(Lowering& to, const ops::Attention& op) {
-  kernels::Attention kernel{
-      op.scale, op.drops_nan, op.group, {}, op.permutation.value_or(range(0, to.result().rank()))};
+  kernels::Attention kernel{op.scale,     op.tanh_scale,
+                            op.drops_nan, op.group,
+                            {},           op.permutation.value_or(range(0, to.result().rank()))};
   Values inputs(kernel.input_orders.size(), Value::none());
   const auto set_input = [&](std::size_t position, const Transposed& source) {
     inputs[position] = to.in_arithmetic_type(source.operand);

@@ -49,6 +49,12 @@ std::vector<Descriptor> descriptors_of(const Graph& graph, const std::vector<Ope
   return descriptors;
 }
 
+std::vector<Descriptor> with_further(std::vector<Descriptor> ports, std::span<const Value> all) {
+  const std::span further = all.subspan(ports.size());
+  ports.insert(ports.end(), further.begin(), further.end());
+  return ports;
+}
+
 // Calls `function` with the memory of the ports that the runner knows: those with elements.
 template <class Function>
 auto with_filled_ports(const SizedGraph& sized, Inputs inputs, Outputs outputs,
@@ -115,7 +121,7 @@ struct Executable::Open {
         recent(most_sizes_kept(engine, program.step_count())) {}
   Open(const Open& original, Program variant)
       : symbols(original.symbols),
-        inputs(original.inputs),
+        inputs(with_further(original.inputs, variant.inputs)),
         outputs(original.outputs),
         small_graph(original.small_graph),
         program(std::move(variant)),

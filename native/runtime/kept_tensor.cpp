@@ -9,6 +9,7 @@ KeptTensor KeptTensor::copy() const {
   KeptTensor copy(descriptor_.type, axis_, is_in_place_);
   if (data_.data() == nullptr) return copy;
   copy.descriptor_ = descriptor_;
+  copy.notes_.is_moderate = notes_.is_moderate;
   copy.data_.reserve(descriptor_.bytes());
   std::copy_n(data_.data(), descriptor_.bytes(), copy.data_.data());
   return copy;
@@ -39,8 +40,8 @@ std::pair<const void*, void*> KeptTensor::prepare(const Descriptor& output) {
     return {data_.data(), spare_.data()};
   }
   data_.reserve(output.bytes());
-  overwritten_ = {};
-  return {&overwritten_, data_.data()};
+  notes_.overwritten = {};
+  return {data_.data(), data_.data()};
 }
 
 void KeptTensor::advance(const Shape& shape) {
@@ -50,7 +51,8 @@ void KeptTensor::advance(const Shape& shape) {
 
 void KeptTensor::undo() {
   advance(earlier_shape_);
-  std::ranges::copy(overwritten_.bytes.bytes(), data_.data() + overwritten_.offset);
+  if (notes_.overwritten.size() > 0)
+    std::ranges::copy(notes_.overwritten.bytes(), data_.data() + notes_.overwritten_offset);
 }
 
 }  // namespace webnn

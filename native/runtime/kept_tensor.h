@@ -23,6 +23,9 @@ class KeptTensor {
   void fill_with_zeros(Shape shape);
   void truncate(std::int64_t length);
 
+  // Null unless it is in place.
+  const kernels::CacheNotes* notes() const { return is_in_place_ ? &notes_ : nullptr; }
+
   // Returns the memory for a call's input and output. Nothing has changed until advance().
   std::pair<const void*, void*> prepare(const Descriptor& output);
   void advance(const Shape& shape);
@@ -37,7 +40,7 @@ class KeptTensor {
   Shape earlier_shape_;
   // It has one of these.
   Room spare_;
-  kernels::Overwritten overwritten_;
+  kernels::CacheNotes notes_;
 };
 
 }  // namespace webnn

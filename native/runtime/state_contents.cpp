@@ -63,6 +63,7 @@ void StateContents::run(StateCall& call, const std::shared_ptr<Attempt>& attempt
     if (is_fresh_) tensors_[i].fill_with_zeros(call.sized_->inputs()[input].shape);
     std::tie(call.inputs_[input], call.outputs_[pairs[i].output->position]) =
         tensors_[i].prepare(output_of(i));
+    if (const auto* notes = tensors_[i].notes()) call.inputs_.push_back(notes);
   }
   count_bytes();
   const std::optional<Error> error = webnn::attempt([&] { call.run(); });

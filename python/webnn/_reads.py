@@ -28,8 +28,9 @@ class _Read:
         self.error: BaseException | None = None
         self.array: Any = None
 
-    def cancel(self) -> None:
+    def cancel(self) -> bool:
         self._is_cancelled = True
+        return True
 
     def settle(self) -> None:
         if self.error is None and not self._is_cancelled:

@@ -92,7 +92,7 @@ def last_position(b, by="slice", shared=False, bias=(30,)):
     logits = b.tanh(b.add(b.matmul(b.input(2, 5, 8), b.weights(8, 30)), b.weights(*bias)))
     last = {
         "slice": lambda: b.slice(logits, [0, 4, 0], [2, 1, 30]),
-        "gather": lambda: b.gather(logits, integers(b, -1), axis=1),
+        "gather": lambda: b.gather(logits, b.constant(-1, "int32"), axis=1),
         "columns": lambda: b.slice(logits, [0, 4, 1], [2, 1, 29]),
     }[by]()
     return [last, logits] if shared else last

@@ -50,12 +50,16 @@ def layer_norm(b, axis=2, variance_axis=2, exponent=2, scale=(6,)):
     return b.add(b.mul(y, b.weights(*scale)), b.weights(6))
 
 
-def attention(b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=False, guard=None):
+def attention(
+    b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=False, guard=None, cap=None
+):
     def heads(count, order):
         return b.transpose(b.input(2, count, 3, depth), permutation=order)
 
     scores = b.matmul(heads(rows, [0, 2, 1, 3]), heads(length, [0, 2, 3, 1]))
     scores = b.div(scores, b.constant(math.sqrt(depth)))
+    if cap:
+        scores = b.mul(b.tanh(b.div(scores, b.constant(cap))), b.constant(cap))
     if mask:
         hidden = (b.numbers.random((*mask, length)) < 0.3) & (np.arange(length) > 0)
         hidden[0] |= guard is not None

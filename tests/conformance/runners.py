@@ -43,11 +43,11 @@ def compute(case, context=None):
     return graph.context.compute_sync(graph, inputs)
 
 
-def checked_steps(case, disabled=""):
+def checked_steps(case, disabled="", engine="auto"):
     """The kernels that the case is lowered to, once its results are found to be right."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WEBNN_DISABLED_PASSES", disabled)
-        context = webnn.create_context()
+        context = webnn.create_context(engine=engine)
     graph, inputs = build(context, case)
     results = context.compute_sync(graph, inputs)
     for name, expected in reference.evaluate(case).items():

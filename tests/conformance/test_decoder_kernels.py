@@ -81,7 +81,7 @@ def test_joined_products_at_any_size(rng):
         columns=columns[:1] * 2 if gated else columns[: rng.randint(2, 3)],
         gated=gated,
     )
-    assert checked_steps(case)[0] == ("gated matmuls" if gated else "matmuls")
+    assert checked_steps(case, engine="native")[0] == ("gated matmuls" if gated else "matmuls")
 
 
 @pytest.mark.parametrize("data_type", ["int4", "uint4", "int8", "uint8"])

@@ -44,7 +44,14 @@ PASSES = {
     ),
     "fuse-attention": (
         patterns.attention,
-        [{}, {"mask": None}, {"mask": (2, 3, 19)}, {"rows": 1, "length": 300}, {"guard": 0}],
+        [
+            {},
+            {"mask": None},
+            {"mask": (2, 3, 19)},
+            {"rows": 1, "length": 300},
+            {"guard": 0},
+            {"cap": 1.5},
+        ],
         [{"axis": 2}, {"shared": True}, {"guard": 0.5}],
     ),
     "fuse-rms-norm": (
@@ -115,9 +122,10 @@ PASSES = {
 @pytest.mark.parametrize("name", PASSES)
 def test_a_pass_rewrites_its_pattern_and_keeps_the_result(name):
     formula, matches, _ = PASSES[name]
+    engine = "native" if name in ("join-matmuls", "tied-tables") else "auto"
     for options in matches:
         case = written(formula, **options)
-        assert checked_steps(case) != checked_steps(case, name), case.name
+        assert checked_steps(case, "", engine) != checked_steps(case, name, engine), case.name
 
 
 @pytest.mark.parametrize("name", PASSES)

@@ -10,7 +10,7 @@ from tests.support.nodes import ROOT
 
 CASES = [
     f"conformance/test_{name}.py"
-    for name in ("operators", "passes", "products", "chains", "integer_sums")
+    for name in ("operators", "passes", "products", "chains", "integer_sums", "decoder_kernels")
 ]
 FAULTS = [
     f"conformance/test_{name}.py"

@@ -8,7 +8,7 @@ const CLASSES = ['ML', 'MLContext', 'MLGraph', 'MLGraphBuilder', 'MLOperand', 'M
 
 test('import and require give the same objects', () => {
   const required = require('webnn-openvino');
-  assert.deepEqual(Object.keys(required), [...CLASSES, 'load', 'ml']);
+  assert.deepEqual(Object.keys(required), [...CLASSES, 'MLState', 'load', 'ml'].sort());
   for (const name of Object.keys(required)) assert.equal(imported[name], required[name]);
 });
 

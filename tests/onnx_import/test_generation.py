@@ -1,15 +1,19 @@
 """Small real decoders generate what ONNX Runtime does, however their cache is kept."""
 
 import asyncio
+import re
+import shutil
 import threading
 
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 import webnn
 from tests.onnx_import.models import assert_close
+from tests.support.nodes import ROOT
 
 STEPS = 200
 DECODERS = ["gpt2", "llama", "phi3", "llama-genai-fp32", "llama-genai-int4"]
@@ -113,6 +117,21 @@ def test_a_cancelled_step_restores_the_rows_that_it_overwrote(decoder):
     for feeds, _, expected in decoder.reference(*prompt_of(12, 12), 4):
         asyncio.run(cancel_a_step(feeds))
         assert_same_step(decoder.run(feeds, state), expected)
+
+
+@pytest.mark.parametrize("name", ["llama", "llama-genai-fp32"])
+def test_the_manuals_sample(name, test_data, tmp_path, capsys):
+    shutil.copyfile(test_data / f"onnx-models/{name}.onnx", tmp_path / "model.onnx")
+    words = ["[UNK]", "The", "capital", "of", "France", "is", *(f"w{i}" for i in range(122))]
+    tokenizer = Tokenizer(models.WordPiece({word: i for i, word in enumerate(words)}))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    (code,) = re.findall(r"```py\n(.*?)```", (ROOT / "docs/generation.md").read_text(), re.S)
+    exec(code, {"folder": tmp_path})
+    prompt = np.arange(1, 6)[None]
+    steps = Decoder(tmp_path / "model.onnx").reference(prompt, np.ones_like(prompt), 20)
+    tokens = [*prompt[0], *(outputs["logits"][0, -1].argmax() for _, _, outputs in steps)]
+    assert capsys.readouterr().out.split() == [words[token] for token in tokens]
 
 
 def test_each_layer_is_fused(decoder):

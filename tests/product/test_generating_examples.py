@@ -29,7 +29,7 @@ def python_output(*arguments, **options):
 @pytest.fixture(scope="module", params=[[], ["--int4"]], ids=["float32", "4-bit"])
 def chat(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("chat")
-    python_output(EXAMPLES / "chat/convert.py", folder, *request.param)
+    python_output(EXAMPLES / "chat/make_graph.py", folder, *request.param)
     yield folder
     shutil.rmtree(folder)
 

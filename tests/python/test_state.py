@@ -15,17 +15,15 @@ PAIRS = {"past": "present"}
 engines = pytest.mark.parametrize("engine", ["native", "openvino"])
 
 
-def appending(engine="auto", axis=1, data_type="float32", reads_past=False, steps=0):
+def appending(engine="auto", axis=1, data_type="float32", in_place=True, steps=0):
     """`y` is a copy of all the rows so far, which are as many as `x` along the other axes."""
     builder = webnn.MLGraphBuilder(webnn.create_context(engine=engine))
     past, x = (
         builder.input(name, [*["a", "b"][:axis], rows, *["a", "b"][axis:]], data_type)
         for name, rows in (("past", "past"), ("x", "seq"))
     )
-    present = builder.concat([past, x], axis)
+    present = builder.concat([past if in_place else builder.max(past, past), x], axis)
     outputs = {"present": present, "y": builder.identity(present)}
-    if reads_past:
-        outputs["before"] = builder.identity(past)
     if steps:
         outputs["slow"] = squarings(builder.input("steady", STEADY.shape), steps)
     graph = builder.build_sync(outputs)
@@ -65,8 +63,8 @@ def test_a_state_starts_as_zeros_and_feeds_the_next_call(engine, shape):
     st.sampled_from(["float32", "float16", "int64", "uint8"]),
     st.booleans(),
 )
-def test_any_sequence_of_calls_acts_as_arrays_do(rng, axis, data_type, reads_past):
-    graph, state = appending(axis=axis, data_type=data_type, reads_past=reads_past)
+def test_any_sequence_of_calls_acts_as_arrays_do(rng, axis, data_type, in_place):
+    graph, state = appending(axis=axis, data_type=data_type, in_place=in_place)
     numbers, others = np.random.default_rng(0), [rng.randint(1, 3), rng.choice([1, 5, 300])]
 
     def new(count):
@@ -89,6 +87,61 @@ def test_any_sequence_of_calls_acts_as_arrays_do(rng, axis, data_type, reads_pas
             expected = np.concatenate([expected, x := new(rng.choice([0, 1, 1, 1, 7]))], axis)
             np.testing.assert_array_equal(feed(graph, state, x), expected, strict=True)
         held[i] = state, expected
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_any_step_may_read_what_grows(builder, context, axis):
+    def along(size, others=(3, 4)):
+        return [*others[:axis], size, *others[axis:]]
+
+    past, x = builder.input("past", along("past")), builder.input("x", along(2))
+    present = builder.concat([past, x + builder.reduce_sum(past) / 100], axis)
+    graph = builder.build_sync(
+        {
+            "present": present,
+            "before": builder.identity(past),
+            "slice": builder.slice(present, along(1, (1, 0)), along(1, (2, 3))),
+            "last": builder.gather(present, builder.constant(-1, "int32"), axis=axis),
+            "some": builder.gather(present, builder.constant([[0], [-1]], "int32"), axis=axis),
+            "across": builder.gather(present, builder.constant([1], "int32"), axis=(axis + 1) % 3),
+            "twice": builder.concat([present, past], axis),
+        }
+    )
+    state, cache = context.create_state(graph, PAIRS), np.zeros(along(0))
+    for new in np.random.default_rng(0).random([5, *along(2)]):
+        expected = context.compute_sync(graph, {"x": new, "past": cache})
+        cache = expected.pop("present")
+        np.testing.assert_equal(context.compute_sync(graph, {"x": new}, state=state), expected)
+
+
+@pytest.mark.parametrize("extreme", [1, np.nan, np.inf])
+@pytest.mark.parametrize("name", ["key", "value"])
+def test_a_sliding_window_gives_what_it_does_without_a_state(builder, context, extreme, name):
+    b, names = builder, ("key", "value")
+    key, value = (
+        b.concat([b.input(f"past {each}", [2, "past", 8]), b.input(each, [2, "seq", 8])], 1)
+        for each in names
+    )
+    length, one = b.cast(b.slice(b.shape(key), [1], [1]), "int32"), b.constant([1], "int32")
+    is_seen = b.greater(b.range(one - 1, length, one), length - 200)
+    mask = b.where(is_seen, b.constant(0, "float32"), b.constant(-np.inf, "float32"))
+    scores = b.input("query", [2, 1, 8]) @ b.transpose(key, permutation=[0, 2, 1])
+    graph = b.build_sync({"key": key, "value": value, "y": b.softmax(scores + mask, 2) @ value})
+    state = context.create_state(graph, {f"past {each}": each for each in names})
+    cache, numbers = (
+        {f"past {each}": np.zeros((2, 0, 8)) for each in names},
+        np.random.default_rng(0),
+    )
+    for count in (5, 700, 1, 1):
+        inputs = {each: numbers.random((2, count, 8)) for each in names}
+        inputs[name][0, 3:4] *= extreme if count == 5 else 1
+        inputs["query"] = numbers.random((2, 1, 8))
+        expected = context.compute_sync(graph, inputs | cache)
+        cache, state = {f"past {each}": expected[each] for each in names}, state.copy()
+        np.testing.assert_array_equal(
+            context.compute_sync(graph, inputs, state=state)["y"], expected["y"]
+        )
+    assert np.isnan(expected["y"][0]).all() == (extreme != 1)
 
 
 @engines
@@ -154,10 +207,10 @@ def test_a_refused_call_leaves_the_state_as_it_was(engine):
     assert y.ravel().tolist() == [1, 2]
 
 
-@pytest.mark.parametrize("reads_past", [False, True], ids=["in place", "beside"])
+@pytest.mark.parametrize("in_place", [True, False], ids=["in place", "beside"])
 @pytest.mark.parametrize("pause", [0, 0.002, 0.1], ids=["at once", "running", "ended"])
-def test_a_cancelled_call_leaves_the_state_as_it_was(reads_past, pause):
-    graph, state = appending(reads_past=reads_past, steps=16)
+def test_a_cancelled_call_leaves_the_state_as_it_was(in_place, pause):
+    graph, state = appending(in_place=in_place, steps=16)
 
     async def main():
         for first in ([], [1]):

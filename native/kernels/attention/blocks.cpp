@@ -116,8 +116,8 @@ class Blocks {
     keys.first -= keys.first % tiles().panel_width;
     if (keys.count() + tiles().lanes > of_.length) return {0, of_.length};
     if (!head.is_moderate) {
-      head.is_moderate = is_moderate(of_.scale, of_.depth) && keys_.is_moderate(head.keys) &&
-                         values_.is_moderate(head.values);
+      head.is_moderate = is_moderate(of_.scaling.scale, of_.depth) &&
+                         keys_.is_moderate(head.keys) && values_.is_moderate(head.values);
     }
     return *head.is_moderate && are_moderate(queries, std::ssize(masks), of_.depth)
                ? keys
@@ -137,7 +137,7 @@ class Blocks {
     product::multiply(product::Rows::of(queries, rows), head.keys, keys.first,
                       keys_.readable(keys.end), product::Destination::plain(scores), scratch);
     std::array<Total, kMostRows> totals;
-    weigh(scores, of_.scale, masks, keys, totals.data());
+    weigh(scores, of_.scaling, masks, keys, totals.data());
     for (std::int64_t i = 0; i < rows && of_.drops_nan; ++i) {
       if (std::isnan(totals[i].sum)) std::fill_n(scores.row(i), keys.count(), 0);
     }

@@ -12,8 +12,9 @@ product::MatrixView view_of(const Stack& stack, std::int64_t depth, std::int64_t
 }  // namespace
 
 Geometry::Geometry(const Attention& attention, const Operands& operands)
-    : scale(static_cast<float>(attention.scale)),
+    : scaling{static_cast<float>(attention.scale), static_cast<float>(attention.tanh_scale)},
       drops_nan(attention.drops_nan),
+      has_notes(operands.inputs.size() > attention.input_orders.size()),
       batch(permuted(operands.output.shape, inverse(attention.output_order))),
       rows(batch.end()[-2]),
       width(batch.back()),

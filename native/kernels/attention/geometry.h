@@ -28,8 +28,9 @@ struct Geometry {
   product::MatrixView key_view() const;
   product::MatrixView value_view() const;
 
-  float scale;
+  Scaling scaling;
   bool drops_nan;
+  bool has_notes;
   Shape batch;
   std::int64_t rows, width, depth, length, edge_count;
   Stack query, key, value, mask, edges, output;

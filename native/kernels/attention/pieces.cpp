@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "kernels/attention/geometry.h"
+#include "kernels/attention/visibility.h"
 #include "kernels/math.h"
 
 namespace webnn::kernels::attention {
 namespace {
 
 constexpr std::int64_t kLeastKeys = 128;
-constexpr std::int64_t kMostPieces = 16;
+constexpr std::int64_t kMostPieces = 64;
 
 // How many neighbouring matrices have the same keys and values, and fit one block.
 std::int64_t heads_together(const Geometry& of) {
@@ -37,6 +38,8 @@ class Pieces {
   std::size_t workspace_bytes() const { return shared_bytes() + threads_ * thread_bytes(); }
 
   void operator()(Buffers buffers) const {
+    for (std::int64_t team = 0; team < teams_; ++team)
+      needed_by(buffers, team) = needed_keys(buffers, team);
     share_tasks(pieces_ * teams_, threads_, [&](Tasks& tasks) {
       std::byte* room = buffers.workspace + shared_bytes() + tasks.thread() * thread_bytes();
       // A state's cache has all heads of a key side by side.
@@ -48,13 +51,22 @@ class Pieces {
   }
 
  private:
-  // For each row, each piece has a Total and a result.
+  // For each row, each piece has a Total and a result. Then each team has the keys that it needs.
   std::size_t total_bytes() const { return padded_size(teams_ * rows_ * pieces_ * sizeof(Total)); }
+  std::size_t result_bytes() const {
+    return padded_size(teams_ * rows_ * pieces_ * of_.width * sizeof(float));
+  }
   std::size_t shared_bytes() const {
-    return total_bytes() + padded_size(teams_ * rows_ * pieces_ * of_.width * sizeof(float));
+    return total_bytes() + result_bytes() + padded_size(teams_ * sizeof(Keys));
+  }
+  Total& total_of(Buffers buffers, std::int64_t row, std::int64_t piece) const {
+    return buffers.room<Total>()[row * pieces_ + piece];
   }
   float* results_of(Buffers buffers, std::int64_t row) const {
     return buffers.room<float>(total_bytes()) + row * pieces_ * of_.width;
+  }
+  Keys& needed_by(Buffers buffers, std::int64_t team) const {
+    return buffers.room<Keys>(total_bytes() + result_bytes())[team];
   }
   std::size_t query_bytes() const { return padded_size(rows_ * of_.depth * sizeof(float)); }
   std::size_t score_bytes() const { return rows_ * pitch_of_scores(piece_length_) * sizeof(float); }
@@ -63,8 +75,38 @@ class Pieces {
            product::scratch_bytes(rows_, std::max(of_.depth, piece_length_));
   }
 
+  // Only notes can tell, without reading a cache, that its hidden keys hold no NaN.
+  Keys needed_keys(Buffers buffers, std::int64_t team) const {
+    const Keys all{0, of_.length};
+    if (!of_.has_notes || pieces_ == 1 || !is_moderate(of_.scaling.scale, of_.depth) ||
+        !buffers.in<CacheNotes>(5)->is_moderate || !buffers.in<CacheNotes>(6)->is_moderate)
+      return all;
+    Keys needed{of_.length, 0};
+    for (std::int64_t matrix = team * heads_; matrix < (team + 1) * heads_; ++matrix) {
+      const Mask mask = of_.mask_of(buffers, matrix);
+      std::array<Mask, product::kFewRows> rows;
+      for (std::int64_t row = 0; row < of_.rows; ++row) rows[row] = mask.from(row);
+      const Keys own = Visibility(mask, of_.length).of(std::span(rows).first(of_.rows));
+      needed = {std::min(needed.first, own.first), std::max(needed.end, own.end)};
+      if (needed.count() + piece_length_ > of_.length + 1 ||
+          !are_moderate(of_.at(buffers.in<float>(0), of_.query, matrix), of_.rows, of_.depth))
+        return all;
+    }
+    return needed;
+  }
+
+  void skip_piece(Buffers buffers, std::int64_t team, std::int64_t piece) const {
+    for (std::int64_t row = team * rows_; row < (team + 1) * rows_; ++row) {
+      total_of(buffers, row, piece) = {-math::kInfinity, 0};
+      std::fill_n(results_of(buffers, row) + piece * of_.width, of_.width, 0);
+    }
+  }
+
   void run_piece(Buffers buffers, std::int64_t team, std::int64_t piece, std::byte* room) const {
     const Keys keys{piece * piece_length_, std::min((piece + 1) * piece_length_, of_.length)};
+    const Keys needed = needed_by(buffers, team);
+    if (keys.end <= needed.first || keys.first >= needed.end)
+      return skip_piece(buffers, team, piece);
     const Matrix<float> queries{reinterpret_cast<float*>(room), of_.depth};
     const Matrix<float> scores{reinterpret_cast<float*>(room + query_bytes()),
                                pitch_of_scores(piece_length_)};
@@ -83,11 +125,11 @@ class Pieces {
                       of_.key_view().in_place(key, 0), keys.first, keys.end,
                       product::Destination::plain(scores), scratch);
     std::array<Total, kMostRows> totals;
-    weigh(scores, of_.scale, std::span(masks).first(rows_), keys, totals.data());
+    weigh(scores, of_.scaling, std::span(masks).first(rows_), keys, totals.data());
     for (std::int64_t i = 0; i < rows_; ++i) {
       if (std::isnan(totals[i].sum)) std::fill_n(scores.row(i), keys.count(), 0);
       if (totals[i].greatest == -math::kInfinity) totals[i].sum = 0;
-      buffers.room<Total>()[(team * rows_ + i) * pieces_ + piece] = totals[i];
+      total_of(buffers, team * rows_ + i, piece) = totals[i];
     }
     product::MatrixView values = of_.value_view();
     values.start = keys.first * values.channels.stride;
@@ -101,7 +143,7 @@ class Pieces {
   }
 
   void mix(Buffers buffers, std::int64_t row) const {
-    const std::span totals(buffers.room<Total>() + row * pieces_, pieces_);
+    const std::span totals(&total_of(buffers, row, 0), pieces_);
     const float greatest = std::ranges::max(totals, {}, &Total::greatest).greatest;
     std::array<float, kMostPieces> shares;
     float sum = 0;

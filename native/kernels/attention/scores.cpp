@@ -30,13 +30,17 @@ float scale_and_mask(float* row, float scale, const Mask& mask, Keys keys) {
 // Scores carry a matmul's rounding errors, so unlike the operator this need not keep what
 // subtracting rounds away, nor weights below 1e-37. Each step is done on all rows before the next,
 // so that the CPU can overlap them.
-void weigh(Matrix<float> scores, float scale, std::span<const Mask> masks, Keys keys,
+void weigh(Matrix<float> scores, Scaling scaling, std::span<const Mask> masks, Keys keys,
            Total* totals) {
   // Rows are filled to whole vectors with weights of 0, since a loop's remainder is slow.
   const std::int64_t padded = product::round_up(keys.count(), product::tiles().lanes);
+  for (std::int64_t i = 0; scaling.tanh_scale != 0 && i < std::ssize(masks); ++i) {
+    float_map(Op::Linear)(scores.row(i), scores.row(i), keys.count(), scaling.tanh_scale, 0);
+    float_map(Op::Tanh)(scores.row(i), scores.row(i), keys.count(), 0, 0);
+  }
   vectorised([=, rows = std::ssize(masks)] {
     for (std::int64_t i = 0; i < rows; ++i) {
-      totals[i].greatest = scale_and_mask(scores.row(i), scale, masks[i], keys);
+      totals[i].greatest = scale_and_mask(scores.row(i), scaling.scale, masks[i], keys);
       for (std::int64_t j = keys.count(); j < padded; ++j) scores.row(i)[j] = -math::kInfinity;
     }
     for (std::int64_t i = 0; i < rows; ++i) {

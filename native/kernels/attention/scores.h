@@ -46,6 +46,12 @@ struct Mask {
   }
 };
 
+// As Attention has them.
+struct Scaling {
+  float scale;
+  float tanh_scale;
+};
+
 // A row's greatest score, and the sum of exp(score - greatest): NaN if its weights would be.
 struct Total {
   float greatest;
@@ -58,7 +64,7 @@ constexpr std::int64_t pitch_of_scores(std::int64_t keys) {
 }
 
 // Softmax of scores * scale + mask, in place, with a row for each mask and a column for each key.
-void weigh(Matrix<float> scores, float scale, std::span<const Mask> masks, Keys keys,
+void weigh(Matrix<float> scores, Scaling scaling, std::span<const Mask> masks, Keys keys,
            Total* totals);
 
 }  // namespace webnn::kernels::attention

@@ -24,7 +24,7 @@ def read_weights(path: str) -> dict[str, NDArray[np.float32]]:
         name: (np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16)
         .view(np.float32)
         .reshape(tensor["shape"])
-        for name, tensor in safetensors.deserialize(Path(path).read_bytes())
+        for name, tensor in safetensors.deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
     }
 
 
