@@ -36,6 +36,9 @@ async function loadWebnn() {
   const graph = await builder.build(await load(builder, `${folder}/model.webnn`));
   const names = Object.keys(graph.inputs);
   const state = context.createState(graph, Object.fromEntries(pairsOf(names)));
+  // ONNX Runtime keeps the memory of its results too.
+  const vocabulary = Number(graph.outputs.logits.shape[2]);
+  let room = new Float32Array();
   return () => {
     state.reset();
     return (tokens, length) => {
@@ -43,10 +46,11 @@ async function loadWebnn() {
         name,
         { data, shape: [1, data.length] },
       ]);
-      const { outputs } = context.computeSync(graph, Object.fromEntries(feeds), undefined, {
-        state,
-      });
-      return /** @type {Float32Array} */ (outputs.logits);
+      if (room.length < tokens.length * vocabulary)
+        room = new Float32Array(tokens.length * vocabulary);
+      const logits = room.subarray(0, tokens.length * vocabulary);
+      context.computeSync(graph, Object.fromEntries(feeds), { logits }, { state });
+      return logits;
     };
   };
 }

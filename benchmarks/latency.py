@@ -82,7 +82,7 @@ def tiny() -> Table:
 
 
 def precision() -> Table:
-    levels = ("highest", "medium")
+    levels = ("highest", "high", "medium")
     table = Table(["", "ONNX Runtime", *(f"`{level}`: time, error" for level in levels)])
     for work in (workloads.classifier("ResNet-50"), workloads.minilm()):
         runners = {"peer": onnxruntime_runner(work)}

@@ -173,6 +173,7 @@ enum class Op : std::uint8_t {
   Dimensions,
   Progression,
   Silu,
+  CubicSilu,
   RmsNormalization,
   Rotary,
   Append,

@@ -77,8 +77,8 @@ concept OneOf = (std::same_as<Type, Types> || ...);
 
 // These have no rules of their own, and yield what they take.
 template <OneOf<ops::SignedUnary, ops::FloatUnary, ops::Elu, ops::HardSigmoid, ops::LeakyRelu,
-                ops::Linear, ops::Identity, ops::Triangular, ops::Silu, ops::RmsNormalization,
-                ops::Rotary>
+                ops::Linear, ops::Identity, ops::Triangular, ops::Silu, ops::CubicSilu,
+                ops::RmsNormalization, ops::Rotary>
               Unary>
 Results infer(const Unary& op) {
   return {op.input};

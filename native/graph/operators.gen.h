@@ -944,6 +944,18 @@ struct Silu {
   static Silu read(NodeReader node) { return {node.op(), node.next<decltype(input)>()}; }
 };
 
+struct CubicSilu {
+  Op op;
+  Argument input;
+  double alpha;
+  double beta;
+
+  static CubicSilu read(NodeReader node) {
+    return {node.op(), node.next<decltype(input)>(), node.next<decltype(alpha)>(),
+            node.next<decltype(beta)>()};
+  }
+};
+
 struct RmsNormalization {
   Op op;
   Argument input;
@@ -1176,6 +1188,8 @@ auto visit(const NodeReader& node, const Visitor& visitor) {
       return visitor(Progression::read(node));
     case Op::Silu:
       return visitor(Silu::read(node));
+    case Op::CubicSilu:
+      return visitor(CubicSilu::read(node));
     case Op::RmsNormalization:
       return visitor(RmsNormalization::read(node));
     case Op::Rotary:

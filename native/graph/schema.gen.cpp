@@ -1543,6 +1543,21 @@ std::span<const Operator> operators() {
                  .same_type_as = 0},
             },
         .internal = true};
+    const Signature cubic_silu{
+        .parameters =
+            {
+                {.name = "input", .kind = Kind::Operand, .limits = {{Float32, Float16}, 0, 8}},
+                {.name = "alpha", .kind = Kind::Double, .is_option = true, .fallback = double{1.0}},
+                {.name = "beta", .kind = Kind::Double, .is_option = true, .fallback = double{0.0}},
+            },
+        .outputs =
+            {
+                {.name = "output",
+                 .kind = Kind::Operand,
+                 .limits = {{Float32, Float16}, 0, 8},
+                 .same_type_as = 0},
+            },
+        .internal = true};
     const Signature rms_normalization{
         .parameters =
             {
@@ -1767,6 +1782,7 @@ std::span<const Operator> operators() {
         {Op::Dimensions, "dimensions", dimensions},
         {Op::Progression, "progression", progression},
         {Op::Silu, "silu", silu},
+        {Op::CubicSilu, "cubicSilu", cubic_silu},
         {Op::RmsNormalization, "rmsNormalization", rms_normalization},
         {Op::Rotary, "rotary", rotary},
         {Op::Append, "append", append},

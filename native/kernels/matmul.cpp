@@ -69,7 +69,10 @@ Kernel prepare(const Matmul& matmul, const Operands& operands) {
                             output.from(block.matrix * rows + block.first_row, block.first_column));
             });
       };
-  return {run, product.workspace_bytes(), input_set(kResidual), product::packed_inputs(operands)};
+  Kernel kernel{run, product.workspace_bytes(), input_set(kResidual),
+                product::packed_inputs(operands)};
+  kernel.first_reads = product.first_reads();
+  return kernel;
 }
 
 }  // namespace webnn::kernels

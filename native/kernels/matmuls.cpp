@@ -1,8 +1,9 @@
 // Several products of the same rows as one loop, so that the threads meet once and share evenly.
-#include "base/threads.h"
+#include <algorithm>
+
 #include "kernels/matmul.h"
 #include "kernels/product/epilogue.h"
-#include "kernels/product/tiling.h"
+#include "kernels/product/product.h"
 
 namespace webnn::kernels {
 namespace {
@@ -17,7 +18,8 @@ std::int64_t columns_of(const Matmul& part, const Descriptor& weights) {
 // As if the part were a step of its own.
 Operands operands_of(const Matmuls& matmuls, std::size_t part, const Operands& whole) {
   const std::span inputs = std::span(whole.inputs).subspan(part * kProductInputs, kProductInputs);
-  Operands operands{{inputs.begin(), inputs.end()}, inputs[kData], {}, whole.threads};
+  Operands operands{
+      {inputs.begin(), inputs.end()}, inputs[kData], {}, whole.threads, whole.may_round};
   operands.output.shape.back() = columns_of(matmuls.parts[part], inputs[kWeights]);
   if (whole.packs.empty()) return operands;
   const std::span packs = std::span(whole.packs).subspan(part * kPacksOfPart, kPacksOfPart);
@@ -45,6 +47,17 @@ void multiply_part(const Part& part, const product::Block& block, const product:
   if (is_gated) to.finish.residual = buffers.out<float>();
   product::multiply(rows, part.weights.matrix(buffers, 0), first, end,
                     to.from(block.first_row, first), scratch);
+}
+
+FirstReads first_reads(const std::vector<Part>& parts, const product::Tiling& tiling) {
+  FirstReads reads;
+  for (const product::Block& block : tiling.first_blocks()) {
+    const auto part = std::ranges::find_if(parts, [&](const Part& each) {
+      return block.first_column < each.first_column + each.columns;
+    });
+    reads.push_back(part->weights.panels_from(block.first_column - part->first_column));
+  }
+  return reads;
 }
 
 }  // namespace
@@ -80,25 +93,37 @@ Kernel prepare(const Matmuls& matmuls, const Operands& operands) {
     bytes += matmuls.is_gated ? 0 : own.output.bytes();
     packed |= product::packed_inputs(own) << i * kProductInputs;
   }
-  const product::Tiling tiling({1, rows, depth, columns}, sizeof(float), operands.threads);
-  const std::size_t thread_bytes = product::scratch_bytes(tiling.most_rows(), depth);
-  const auto run = [parts = std::move(parts), tiling, depth, thread_bytes,
-                    is_gated = matmuls.is_gated](Buffers buffers) {
+  const bool rounds =
+      std::ranges::any_of(parts, [](const Part& part) { return part.weights.is_rounded(); });
+  const product::Tiling tiling({1, rows, depth, columns}, rounds ? 2 : 4, operands.threads);
+  const std::size_t scratch_bytes = product::scratch_bytes(tiling.most_rows(), depth);
+  const std::size_t thread_bytes =
+      scratch_bytes + (rounds ? product::rounded_row_bytes(tiling.most_rows(), depth) : 0);
+  FirstReads reads = first_reads(parts, tiling);
+  const auto run = [=, parts = std::move(parts), is_gated = matmuls.is_gated](Buffers buffers) {
     share_tasks(tiling.count(), tiling.threads(), [&](Tasks& tasks) {
-      for (std::int64_t task = 0; tasks.take(task);) {
+      std::byte* room = buffers.workspace + tasks.thread() * thread_bytes;
+      product::Rows left{};
+      for (std::int64_t task = 0, first_row = -1; tasks.take(task);) {
         const product::Block block = tiling[task];
-        const auto left = product::Rows::of(
-            {buffers.in<float>(kData) + block.first_row * depth, depth}, block.rows);
+        if (std::exchange(first_row, block.first_row) != block.first_row) {
+          left =
+              product::Rows::of({buffers.in<float>(kData) + first_row * depth, depth}, block.rows);
+          if (rounds) left = product::rounded(left, depth, room + scratch_bytes);
+        }
         for (std::size_t i = 0; i < parts.size(); ++i) {
           const Buffers own{buffers.inputs + i * kProductInputs,
                             buffers.out<std::byte>() + parts[i].output_offset, nullptr};
-          multiply_part(parts[i], block, left, own, is_gated && i > 0,
-                        buffers.workspace + tasks.thread() * thread_bytes);
+          multiply_part(parts[i], block, left, own, is_gated && i > 0, room);
         }
       }
+      product::read_ahead(buffers, tasks);
     });
   };
-  return {run, tiling.threads() * thread_bytes, 0, packed};
+  return {.run = run,
+          .workspace_bytes = tiling.threads() * thread_bytes,
+          .packed = packed,
+          .first_reads = std::move(reads)};
 }
 
 }  // namespace webnn::kernels

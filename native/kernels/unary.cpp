@@ -82,6 +82,11 @@ FloatMap transcendental(Op op) {
       return mapping([](float x) { return math::softplus(x); });
     case Op::Silu:
       return mapping([](float x) { return x * math::sigmoid(x); });
+    case Op::CubicSilu:
+      return mapping([](float x, float alpha, float beta) {
+        // A beta of 0 must not meet an infinite square.
+        return x * math::sigmoid(x * (alpha + beta * math::at_most(x * x, 0x1p100F)));
+      });
     case Op::Elu:
       return mapping([](float x, float alpha, float /*beta*/) {
         const float below = alpha * math::expm1(math::at_most(x, 0.0F));

@@ -64,7 +64,11 @@ class Winograd {
         row_tiles_((sweep_.count() + product::kTileRows - 1) / product::kTileRows),
         blocks_((sweep_.count() + kBlockTiles - 1) / kBlockTiles),
         threads_(operands.threads),
-        zeros_(depth_) {}
+        zeros_(depth_),
+        rounds_(operands.may_round &&
+                product::is_worth_rounding(transformed_->matrix(0), sweep_.count())) {
+    if (rounds_) transformed_->rounded_matrix(0);
+  }
 
   std::size_t workspace_bytes() const { return threads_ * thread_bytes(); }
 
@@ -75,6 +79,7 @@ class Winograd {
     };
     const auto worker = [&](Tasks& tasks) {
       const Room room = room_at(buffers.room<float>(tasks.thread() * thread_bytes()));
+      std::array<product::Rows, kPoints> rows{};
       for (std::int64_t task = 0, block = -1; tasks.take(task);) {
         const bool is_new = std::exchange(block, task / bands_) != task / bands_;
         const std::int64_t first = start(block);
@@ -83,11 +88,13 @@ class Winograd {
         const std::int64_t width = std::min(kBand, output_[3] - band * kBand);
         if (is_new) transform_inputs(buffers, first, count, room.inputs);
         for (std::int64_t point = 0; point < kPoints; ++point) {
-          product::multiply(product::Rows::of({room.inputs.row(point), depth_}, count),
-                            transformed_->matrix(band * kPoints + point), 0,
-                            product::round_up(width, product::tiles().lanes),
-                            product::Destination::plain({room.products.row(point), kBand}),
-                            room.scratch);
+          if (is_new) rows[point] = rows_of(room, point, count);
+          const std::int64_t matrix = band * kPoints + point;
+          product::multiply(
+              rows[point],
+              rounds_ ? transformed_->rounded_matrix(matrix) : transformed_->matrix(matrix), 0,
+              product::round_up(width, product::tiles().lanes),
+              product::Destination::plain({room.products.row(point), kBand}), room.scratch);
         }
         sweep_.in_runs(first, count, [&](std::int64_t done, Sweep::Place at, std::int64_t length) {
           const Sweep::Place pixel{at.image, 2 * at.row, 2 * at.column};
@@ -112,8 +119,20 @@ class Winograd {
     Matrix<float> products;
     // Two rows of pixels.
     Matrix<float> sums;
+    std::byte* rounded_inputs;
     std::byte* scratch;
   };
+
+  // For each point.
+  std::size_t rounded_bytes() const {
+    return rounds_ ? product::rounded_row_bytes(kBlockTiles, depth_) : 0;
+  }
+
+  product::Rows rows_of(const Room& room, std::int64_t point, std::int64_t count) const {
+    const auto rows = product::Rows::of({room.inputs.row(point), depth_}, count);
+    return rounds_ ? product::rounded(rows, depth_, room.rounded_inputs + point * rounded_bytes())
+                   : rows;
+  }
 
   // The odd line keeps the 16 matrices from sharing their places in the cache.
   static std::int64_t pitch_for(std::int64_t channels) {
@@ -124,13 +143,14 @@ class Winograd {
     const Matrix<float> inputs{start, pitch_for(depth_)};
     const Matrix<float> products{inputs.row(kPoints), pitch_for(kBand)};
     const Matrix<float> sums{products.row(kPoints), 2 * kBlockTiles * kBand};
-    return {inputs, products, sums, reinterpret_cast<std::byte*>(sums.row(2))};
+    auto* rest = reinterpret_cast<std::byte*>(sums.row(2));
+    return {inputs, products, sums, rest, rest + kPoints * rounded_bytes()};
   }
 
   std::size_t thread_bytes() const {
     return sizeof(float) *
                (kPoints * (pitch_for(depth_) + pitch_for(kBand)) + 4 * kBlockTiles * kBand) +
-           product::scratch_bytes(2 * kBlockTiles, depth_);
+           kPoints * rounded_bytes() + product::scratch_bytes(2 * kBlockTiles, depth_);
   }
 
   // The channels of one element of the window that starts at `pixel` of the output.
@@ -216,6 +236,7 @@ class Winograd {
   std::int64_t depth_, bands_, row_tiles_, blocks_;
   int threads_;
   std::vector<float> zeros_;
+  bool rounds_;
 };
 
 void transform_filter(const MatrixView& view, const float* filter, std::int64_t bands,

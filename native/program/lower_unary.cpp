@@ -31,6 +31,10 @@ Value lower(Lowering& to, const ops::Silu& op) { return unary(to, op.op, op.inpu
 Value lower(Lowering& to, const ops::Elu& op) { return unary(to, op.op, op.input, op.alpha); }
 Value lower(Lowering& to, const ops::LeakyRelu& op) { return unary(to, op.op, op.input, op.alpha); }
 
+Value lower(Lowering& to, const ops::CubicSilu& op) {
+  return to.unary({op.op, op.alpha, op.beta}, to.in_arithmetic_type(op.input.operand));
+}
+
 Value lower(Lowering& to, const ops::HardSigmoid& op) {
   return unary(to, op.op, op.input, op.alpha, op.beta);
 }

@@ -108,6 +108,7 @@ Value lower(Lowering& to, const ops::DequantizeLinear& op);
 Value lower(Lowering& to, const ops::SignedUnary& op);
 Value lower(Lowering& to, const ops::FloatUnary& op);
 Value lower(Lowering& to, const ops::Silu& op);
+Value lower(Lowering& to, const ops::CubicSilu& op);
 Value lower(Lowering& to, const ops::Clamp& op);
 Value lower(Lowering& to, const ops::Elu& op);
 Value lower(Lowering& to, const ops::HardSigmoid& op);

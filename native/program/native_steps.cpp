@@ -140,10 +140,17 @@ class Joiner {
 
 void use_native_steps(Program& program, const CompileOptions& options) {
   if (is_enabled("tied-tables", options.disabled_passes)) look_up_in_tied_tables(program);
-  if (!is_enabled("join-matmuls", options.disabled_passes)) return;
-  Joiner joiner(program);
-  joiner.join_gated();
-  joiner.join_siblings();
+  if (is_enabled("join-matmuls", options.disabled_passes)) {
+    Joiner joiner(program);
+    joiner.join_gated();
+    joiner.join_siblings();
+  }
+  for (Step& step : program.steps) {
+    step.may_round = options.precision != Precision::Highest &&
+                     (std::holds_alternative<Matmul>(step.kernel) ||
+                      std::holds_alternative<Matmuls>(step.kernel) ||
+                      std::holds_alternative<Convolution>(step.kernel));
+  }
 }
 
 }  // namespace webnn

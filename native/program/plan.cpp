@@ -52,6 +52,11 @@ class Planner {
       workspace_bytes = std::max(workspace_bytes, prepared_[i].kernel.workspace_bytes);
       add_call(i);
     }
+    std::span<const Bytes> next_reads;
+    for (auto call = schedule_->calls.rbegin(); call != schedule_->calls.rend(); ++call) {
+      call->next_reads = next_reads;
+      if (!call->first_reads.empty()) next_reads = call->first_reads;
+    }
     for (const Value& output : program_->outputs)
       schedule_->outputs.push_back({place_of(output), slots_[output.slot].is_resumed});
     schedule_->workspace_offset = layout_.size();
@@ -88,6 +93,7 @@ class Planner {
     operands.output = step.output;
     operands.packs = step.packs;
     operands.threads = threads;
+    operands.may_round = step.may_round;
     return operands;
   }
 
@@ -171,7 +177,8 @@ class Planner {
     schedule_->most_sources = std::max(schedule_->most_sources, step->inputs.size());
     schedule_->calls.push_back({std::move(kernel.run),
                                 static_cast<std::uint32_t>(step->inputs.size()),
-                                place_of(step->output), position, step->origin, step->name()});
+                                place_of(step->output), position, step->origin, step->name(),
+                                std::move(kernel.first_reads)});
   }
 
   const Program* program_;

@@ -22,6 +22,9 @@ struct Schedule {
     std::uint32_t step;
     std::uint32_t origin;
     std::string_view name;
+    kernels::FirstReads first_reads;
+    // Those of the next call that has any.
+    std::span<const Bytes> next_reads{};
   };
 
   struct Output {

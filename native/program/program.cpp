@@ -13,7 +13,7 @@ std::string_view Step::name() const {
 }
 
 kernels::Operands Step::operands(int threads) const {
-  return {{inputs.begin(), inputs.end()}, output, packs, threads};
+  return {{inputs.begin(), inputs.end()}, output, packs, threads, may_round};
 }
 
 void for_each_size(kernels::Any& kernel, const std::function<void(std::int64_t&)>& function) {

@@ -26,6 +26,7 @@ struct Step {
   // The node of the user's graph that it runs, or the first of several.
   std::uint32_t origin = 0;
   kernels::Packs packs{};
+  bool may_round = false;
 
   std::string_view name() const;
   kernels::Operands operands(int threads) const;

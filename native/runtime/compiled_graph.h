@@ -7,6 +7,7 @@
 #include "runtime/disk_cache.h"
 #include "runtime/memory_cache.h"
 #include "runtime/resource.h"
+#include "runtime/result_pool.h"
 
 namespace webnn {
 
@@ -35,12 +36,14 @@ class CompiledGraph : public Resource {
   // These throw an InvalidStateError once the graph is destroyed.
   std::shared_ptr<const Executable> executable() const;
   std::shared_ptr<const NamedGraph> source() const;
+  std::shared_ptr<ResultPool> result_pool() const { return contents()->result_pool; }
   void save(const std::filesystem::path& path) const;
 
  private:
   struct Contents {
     NamedGraph named;
     std::shared_ptr<const Compiled> compiled;
+    std::shared_ptr<ResultPool> result_pool = std::make_shared<ResultPool>();
   };
   std::shared_ptr<Contents> contents() const;
   Compiled compile(const Graph& graph, const Digest& key, const BuildOptions& options);

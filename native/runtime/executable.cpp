@@ -104,7 +104,8 @@ std::string fingerprint(const CompileOptions& options) {
   const auto number = [](auto choice) { return static_cast<int>(choice); };
   const auto& tiles = kernels::product::choose_tiles();
   return text(kVersion, ' ', kSourceHash, ' ', tiles.lanes, ' ', tiles.integer_group, ' ',
-              number(options.performance), ' ', options.threads, ' ', options.disabled_passes, ' ',
+              number(options.precision), ' ', number(options.performance), ' ', options.threads,
+              ' ', options.disabled_passes, ' ',
               may_use_openvino(options)
                   ? text(number(options.engine), ' ', openvino::fingerprint(options))
                   : "");

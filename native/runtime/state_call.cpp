@@ -14,6 +14,7 @@ StateCall::StateCall(const Context& context, const CompiledGraph& graph,
       inputs_(graph.inputs().size()),
       outputs_(graph.outputs().size()) {
   require(&pairing_->graph() == &graph, "the state belongs to another graph");
+  pool = graph.result_pool();
   if (auto variant = executable_->for_state(pairing_->positions()))
     executable_ = std::move(variant);
 }
@@ -73,7 +74,7 @@ void StateCall::settle() {
     if (pairing_->has_output(port)) continue;
     const Descriptor& output = sized_->outputs()[port.position];
     Result& result =
-        results.emplace_back(Result{&port, output, place ? Buffer() : Buffer(output.bytes())});
+        results.emplace_back(Result{&port, output, place ? Buffer() : pool->take(output.bytes())});
     outputs_[port.position] = place ? place(port, output) : result.data.data();
   }
 }

@@ -12,7 +12,7 @@ class StateCall {
   struct Result {
     const Port* port;
     Descriptor descriptor;
-    // Empty if `place` gave the memory.
+    // From `pool`, unless `place` gave the memory.
     Buffer data;
   };
 
@@ -32,6 +32,7 @@ class StateCall {
   void finish_inputs(bool copies);
 
   CallSizes sizes;
+  std::shared_ptr<ResultPool> pool;
   // If set, it gives the memory of each result.
   std::function<void*(const Port&, const Descriptor&)> place;
   // The outputs that are not the state's, in the graph's order.

@@ -58,6 +58,8 @@ class StateCall {
   #shapes = [];
   /** @type {unknown} */
   #started;
+  /** @type {Map<string, TypedArray>} */
+  #writtenInPlace = new Map();
 
   /**
    * @param {GivenPorts} ports
@@ -70,6 +72,8 @@ class StateCall {
 
   /** @param {unknown} context Its handle. */
   run(context) {
+    const { given } = this.#ports;
+    given?.names.forEach((name, i) => this.#writtenInPlace.set(idl.toText(name), given.views[i]));
     native.computeSyncOnState(...this.#arguments(context), this.#makeResult);
     return this.#named();
   }
@@ -112,7 +116,8 @@ class StateCall {
 
   /** @type {(name: string, descriptor: [MLOperandDataType, number[]]) => unknown} */
   #makeResult = (name, [dataType, shape]) => {
-    const result = arrayMaker(dataType, shape, 'compute', 'OperationError')();
+    const result =
+      this.#writtenInPlace.get(name) ?? arrayMaker(dataType, shape, 'compute', 'OperationError')();
     this.#results.push([name, result]);
     this.#shapes.push([name, Object.freeze([...shape])]);
     return idl.toView(result);
@@ -123,7 +128,8 @@ class StateCall {
     const { given } = this.#ports;
     given?.names.forEach((name, i) => {
       const key = idl.toText(name);
-      fill(outputs[key], given.views[i], 'compute: output', name);
+      if (!this.#writtenInPlace.has(key))
+        fill(outputs[key], given.views[i], 'compute: output', name);
       outputs[key] = given.buffers[i];
     });
     return outputs;

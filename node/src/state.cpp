@@ -86,9 +86,11 @@ Napi::Value compute(const Info& info) {
 // Arguments: the state, what compute() returned, and make_result.
 Napi::Value take_results(const Info& info) {
   const auto call = std::exchange(Handle::of(info[1]).get<Started>().call, nullptr);
-  for (const auto& [port, descriptor, data] : call->results)
+  for (auto& [port, descriptor, data] : call->results) {
     std::memcpy(place_in(info[2].As<Napi::Function>(), *port, descriptor), data.data(),
-                data.size());
+                descriptor.bytes());
+    call->pool->give_back(std::move(data));
+  }
   weigh(info[0]);
   return {};
 }

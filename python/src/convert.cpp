@@ -151,12 +151,11 @@ py::array new_array(const Descriptor& descriptor) {
   fail(ErrorKind::Operation, "out of memory: cannot allocate ", bytes, " bytes");
 }
 
-py::array array_of(Buffer data, const Descriptor& descriptor) {
+py::array array_of(void* data, const Descriptor& descriptor, const py::capsule& owner) {
   const bool packed = is_packed(descriptor.type);
-  auto* owned = new Buffer(std::move(data));
-  const py::capsule owner(owned, [](void* buffer) { delete static_cast<Buffer*>(buffer); });
   return {py::reinterpret_borrow<py::dtype>(dtype_of(packed ? DataType::Uint8 : descriptor.type)),
-          packed ? Shape{std::ssize(owned->bytes())} : descriptor.shape, owned->data(), owner};
+          packed ? Shape{static_cast<std::int64_t>(descriptor.bytes())} : descriptor.shape, data,
+          owner};
 }
 
 py::object to_result(py::array array, const Descriptor& descriptor) {

@@ -24,7 +24,7 @@ py::object to_exception(const Error& error);
 // An array that the core can write a tensor into: 4-bit data is packed.
 py::array new_array(const Descriptor& descriptor);
 // Likewise, around what the core has written.
-py::array array_of(Buffer data, const Descriptor& descriptor);
+py::array array_of(void* data, const Descriptor& descriptor, const py::capsule& owner);
 // As `compute_sync` gives an output: that of a 4-bit one is its bytes, paired with its shape.
 py::object to_result(py::array array, const Descriptor& descriptor);
 // Whether the core can use the array's memory as it is.

@@ -30,10 +30,24 @@ py::list give_ports(StateCall& call, const CompiledGraph& graph, py::handle inpu
   return kept;
 }
 
+// What an array of results keeps.
+struct Lent {
+  Buffer data;
+  std::weak_ptr<ResultPool> pool;
+
+  static void give_back(void* address) {
+    const std::unique_ptr<Lent> lent(static_cast<Lent*>(address));
+    if (const auto alive = lent->pool.lock()) alive->give_back(std::move(lent->data));
+  }
+};
+
 py::dict results_of(StateCall& call) {
   py::dict results;
-  for (auto& [port, descriptor, data] : call.results)
-    results[py::str(port->name)] = to_result(array_of(std::move(data), descriptor), descriptor);
+  for (auto& [port, descriptor, data] : call.results) {
+    void* memory = data.data();
+    const py::capsule owner(new Lent{std::move(data), call.pool}, Lent::give_back);
+    results[py::str(port->name)] = to_result(array_of(memory, descriptor, owner), descriptor);
+  }
   return results;
 }
 

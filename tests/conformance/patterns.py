@@ -24,15 +24,21 @@ def power(b, exponent=2.0):
     return b.pow(b.abs(b.input(5)), b.constant(exponent))
 
 
-def gelu(b, root=2**0.5, one=1, half=0.5, same=True):
+def gelu(b, root=2**0.5, one=1, half=0.5, same=True, power=None):
+    """With a `power`, by tanh."""
     x = b.input(4, 9)
-    gate = b.add(b.erf(b.div(x, b.constant(root))), b.constant(one))
+    ramp = b.erf(b.div(x, b.constant(root)))
+    if power:
+        higher = b.mul(b.constant(0.044715), b.pow(x, b.constant(power)))
+        ramp = b.tanh(b.mul(b.add(x, higher), b.constant(0.79788456)))
+    gate = b.add(ramp, b.constant(one))
     return b.mul(b.mul(x if same else b.input(4, 9), gate), b.constant(half))
 
 
-def silu(b, same=True):
+def silu(b, same=True, gain=None, shift=0):
     x = b.input(7)
-    return b.mul(b.sigmoid(x), x if same else b.input(7))
+    argument = b.add(b.mul(x, b.constant(gain)), b.constant(shift)) if gain else x
+    return b.mul(b.sigmoid(argument), x if same else b.input(7))
 
 
 def hard_swish(b, shift=3, cap=6, divisor=6):

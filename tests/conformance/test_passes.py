@@ -28,10 +28,21 @@ PASSES = {
     ),
     "fuse-gelu": (
         patterns.gelu,
-        [{}],
-        [{"root": 1.414}, {"one": 1.001}, {"half": 0.501}, {"same": False}],
+        [{}, {"power": 3}],
+        [
+            {"root": 1.414},
+            {"one": 1.001},
+            {"half": 0.501},
+            {"same": False},
+            {"power": 2},
+            {"power": 3, "same": False},
+        ],
     ),
-    "fuse-silu": (patterns.silu, [{}], [{"same": False}]),
+    "fuse-silu": (
+        patterns.silu,
+        [{}, {"gain": 1.702}],
+        [{"same": False}, {"gain": 2, "shift": 0.1}],
+    ),
     "fuse-hard-swish": (
         patterns.hard_swish,
         [{}],

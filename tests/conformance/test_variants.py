@@ -10,7 +10,15 @@ from tests.support.nodes import ROOT
 
 CASES = [
     f"conformance/test_{name}.py"
-    for name in ("operators", "passes", "products", "chains", "integer_sums", "decoder_kernels")
+    for name in (
+        "operators",
+        "passes",
+        "products",
+        "chains",
+        "integer_sums",
+        "decoder_kernels",
+        "high_precision",
+    )
 ]
 FAULTS = [
     f"conformance/test_{name}.py"

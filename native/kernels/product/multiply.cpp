@@ -195,6 +195,46 @@ void multiply_few_rows(Format format, const Strip& strip, const Blocks& blocks,
   finish_sums({scratch.sums, tiles().panel_width}, strip.rows, strip.vectors, finish);
 }
 
+void multiply_as_floats(const Strip& whole, const Weights& b, const Blocks& blocks,
+                        const Finish& finish, const Scratch& scratch) {
+  multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
+    if (b.format != Format::Floats) tiles().widen(b.format, part, blocks, first, scratch.panel);
+    part.b += first * part.b_pitch;
+    fetch_what_follows(part, b);
+    if (b.format == Format::Floats) return;
+    part.b = reinterpret_cast<const std::byte*>(scratch.panel);
+    part.b_pitch = 4 * whole.vectors * tiles().lanes;
+  });
+}
+
+// In runs of rows that all are rounded, or none. Returns false if the panel is not.
+bool multiply_rounded(const Rows& a, const Weights& b, std::int64_t column, const Strip& whole,
+                      const Finish& finish, const Scratch& scratch) {
+  const RoundedLayout of_panel(b.depth, tiles().panel_width);
+  const std::byte* panel = b.rounded + column / tiles().panel_width * of_panel.bytes;
+  if (!of_panel.is_rounded(panel)) return false;
+  const RoundedLayout of_row(b.depth, 1);
+  const auto row = [&](std::int64_t i) { return a.rounded + i * of_row.bytes; };
+  for (std::int64_t first = 0, end = 0; first < a.count; first = end) {
+    const bool is_rounded = of_row.is_rounded(row(first));
+    while (end < a.count && of_row.is_rounded(row(end)) == is_rounded) ++end;
+    Strip part = whole;
+    part.rows = end - first;
+    if (!is_rounded) {
+      part.a += first * a.pitch;
+      multiply_as_floats(part, b, {}, shifted(finish, first, 0), scratch);
+      continue;
+    }
+    part = {row(first),        of_row.bytes, part.rows, panel, 4 * whole.vectors * tiles().lanes,
+            (b.depth + 1) / 2, whole.vectors};
+    fetch_what_follows(part, b);
+    part.ahead = panel + of_panel.bytes;
+    tiles().shorts(part, {row(first) + of_row.scales_offset, of_panel.scales_in(panel)},
+                   shifted(finish, first, 0));
+  }
+  return true;
+}
+
 void multiply_panel(const Rows& a, const Weights& b, std::int64_t column, std::int64_t vectors,
                     const Finish& finish, const Scratch& scratch) {
   Strip whole = strip_of(a, b, column, vectors);
@@ -205,15 +245,12 @@ void multiply_panel(const Rows& a, const Weights& b, std::int64_t column, std::i
                           static_cast<std::int32_t>(b.depth)};
     return tiles().integers(whole, offsets, finish);
   }
+  // A panel that is narrower than it was packed has its scales elsewhere.
+  if (a.rounded != nullptr && b.rounded != nullptr && vectors == vectors_of(b.columns - column) &&
+      multiply_rounded(a, b, column, whole, finish, scratch))
+    return;
   if (has_few_rows(whole)) return multiply_few_rows(b.format, whole, blocks, finish, scratch);
-  multiply_in_runs(whole, finish, scratch, [&](Strip& part, std::int64_t first) {
-    if (b.format != Format::Floats) tiles().widen(b.format, part, blocks, first, scratch.panel);
-    part.b += first * part.b_pitch;
-    fetch_what_follows(part, b);
-    if (b.format == Format::Floats) return;
-    part.b = reinterpret_cast<const std::byte*>(scratch.panel);
-    part.b_pitch = 4 * vectors * tiles().lanes;
-  });
+  multiply_as_floats(whole, b, blocks, finish, scratch);
 }
 
 void multiply_in_place(const Rows& a, const Weights& b, std::int64_t column, std::int64_t columns,

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "kernels/catalog.h"
-#include "kernels/product/packing.h"
+#include "kernels/product/rounding.h"
 
 // Products of one block of rows, on the calling thread.
 namespace webnn::kernels::product {
@@ -28,11 +28,23 @@ struct Rows {
   std::int32_t zero_point = 0;
   // Of each row, if the weights have zero points.
   const std::int32_t* sums = nullptr;
+  // The same rows again, if the weights are rounded.
+  const std::byte* rounded = nullptr;
 
   static Rows of(Matrix<const float> floats, std::int64_t count) {
     return {reinterpret_cast<const std::byte*>(floats.data), 4 * floats.pitch, count};
   }
 };
+
+// For weights that are rounded.
+inline std::size_t rounded_row_bytes(std::int64_t rows, std::int64_t depth) {
+  return rows * RoundedLayout(depth, 1).bytes;
+}
+inline Rows rounded(Rows rows, std::int64_t depth, std::byte* room) {
+  round_rows(rows.data, rows.pitch, rows.count, depth, room);
+  rows.rounded = room;
+  return rows;
+}
 
 // Where sums go, and what is done to them on the way.
 struct Destination {

@@ -5,7 +5,9 @@
 #include <map>
 #include <mutex>
 
+#include "kernels/loops.h"
 #include "kernels/product/narrow.h"
+#include "kernels/product/rounding.h"
 
 namespace webnn::kernels::product {
 namespace {
@@ -98,6 +100,23 @@ Packed::Packed(const Packing& packing, const std::byte* source, const Fill& fill
   std::ranges::fill(panels.as<std::byte>().last(padded_size(1)), std::byte{});
   fill(source, panels.data());
   panels_ = held_once(std::make_shared<Buffer>(std::move(panels)));
+}
+
+Weights Packed::rounded_matrix(std::int64_t index) const {
+  Weights weights = matrix(index);
+  const std::size_t bytes = rounded_bytes(weights.depth, weights.columns);
+  std::call_once(rounding_, [&] {
+    const std::int64_t matrices = packing_.view().matrices.size;
+    const std::int64_t panels = packing_.panels();
+    rounded_ = Buffer::lasting(matrices * bytes);
+    in_parallel(matrices * panels, weights.depth * tiles().panel_width, [&](auto begin, auto end) {
+      for (std::int64_t i = begin; i < end; ++i)
+        round_panel(matrix(i / panels), i % panels * tiles().panel_width,
+                    rounded_.data() + i / panels * bytes);
+    });
+  });
+  weights.rounded = rounded_.data() + index * bytes;
+  return weights;
 }
 
 Packed::Shared Packed::derived(const SharedConstant& source, const Packing& packing,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "kernels/kernel.h"
 #include "kernels/product/packing.h"
 
@@ -22,6 +24,8 @@ class Packed : public Rearranged {
   Packed(const Packing& packing, const std::byte* source, const Fill& fill);
 
   Weights matrix(std::int64_t index) const { return packing_.matrix(panels_->data(), index); }
+  // The first call rounds them all.
+  Weights rounded_matrix(std::int64_t index) const;
   void restore(std::span<std::byte> original) const override {
     packing_.unpack(panels_->data(), original);
   }
@@ -29,6 +33,8 @@ class Packed : public Rearranged {
  private:
   Packing packing_;
   SharedBuffer panels_;
+  mutable std::once_flag rounding_;
+  mutable Buffer rounded_;
 };
 
 }  // namespace webnn::kernels::product

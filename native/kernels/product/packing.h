@@ -22,6 +22,8 @@ struct Weights {
   // In panels too.
   Blocks blocks{};
   const std::int32_t* column_sums = nullptr;
+  // The same panels again, if they are to be multiplied as rounding.h says.
+  const std::byte* rounded = nullptr;
 };
 
 // One column of panels that are multiplied as floats.

@@ -32,7 +32,8 @@ Product::Product(const Operands& operands, const WeightsView& view, Packs packs,
     : type_(operands.inputs[kData].type),
       depth_(view.weights.depth()),
       right_side_(operands, view, std::move(packs), rows),
-      tiling_({matrices, rows, depth_, view.weights.columns.size}, element_bytes(type_),
+      tiling_({matrices, rows, depth_, view.weights.columns.size},
+              right_side_.is_rounded() && !needs.gathers_rows ? 2 : element_bytes(type_),
               operands.threads) {
   const std::int64_t most = tiling_.most_rows();
   const auto room = [](bool is_needed, std::size_t bytes) {
@@ -41,8 +42,16 @@ Product::Product(const Operands& operands, const WeightsView& view, Packs packs,
   gathered_offset_ = scratch_bytes(most, depth_);
   integers_offset_ =
       gathered_offset_ + room(needs.gathers_rows, most * depth_ * webnn::bits_of(type_) / 8);
-  sums_offset_ = integers_offset_ + room(!is_float(type_), most * (integer_pitch(depth_) + 4));
+  sums_offset_ = integers_offset_ + room(!is_float(type_), most * (integer_pitch(depth_) + 4)) +
+                 room(right_side_.is_rounded(), rounded_row_bytes(most, depth_));
   thread_bytes_ = sums_offset_ + room(needs.holds_sums, 4 * most * tiling_.most_columns());
+}
+
+FirstReads Product::first_reads() const {
+  FirstReads reads;
+  for (const Block& block : tiling_.first_blocks())
+    reads.push_back(right_side_.panels_from(block.first_column));
+  return reads;
 }
 
 // The tiles take unsigned rows of whole groups. Adding 128 to both an element and its zero point

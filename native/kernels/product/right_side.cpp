@@ -57,12 +57,22 @@ RightSide::RightSide(const Operands& operands, const WeightsView& view, Packs pa
     : view_(view.weights), packs_(std::move(packs)) {
   if (!packs_.empty()) {
     first_ = find({}, 0);
+    if (operands.may_round && is_worth_rounding(first_, rows))
+      first_ = packs_[0]->rounded_matrix(0);
   } else if (!is_float(view_.type)) {
     weights_.emplace(view_, Format::Integers);
     zero_points_.emplace(by_blocks(operands, view.blocks, kWeightZeroPoints), Format::Bytes);
   } else if (!view_.is_read_in_place(rows)) {
     weights_.emplace(view_, Format::Floats);
   }
+}
+
+Bytes RightSide::panels_from(std::int64_t column) const {
+  constexpr std::int64_t kMostBytes = 128 << 10;
+  if (packs_.empty() || is_rounded() || getenv("NOAHEAD")) return {};
+  const std::int64_t column_bytes = first_.depth * bits_of(first_.format) / 8;
+  return {first_.data + column * column_bytes,
+          static_cast<std::size_t>(std::min(kMostBytes, (first_.columns - column) * column_bytes))};
 }
 
 std::size_t RightSide::room_bytes() const {
@@ -78,6 +88,7 @@ void RightSide::arrange(Buffers buffers) const {
 
 Weights RightSide::find(Buffers buffers, std::int64_t index) const {
   if (!weights_ && packs_.empty()) return view_.in_place(buffers.in<float>(kWeights), index);
+  if (is_rounded()) return packs_[0]->rounded_matrix(index);
   Weights matrix = weights_ ? weights_->matrix(buffers.workspace, index) : packs_[0]->matrix(index);
   if (is_float(view_.type)) return matrix;
   matrix.blocks.size = matrix.depth;

@@ -399,6 +399,110 @@ template <Format kFormat>
   });
 }
 
+#if WEBNN_VECTOR_BITS > 128
+
+struct OnShorts : OnIntegers {
+  static constexpr std::int64_t kVectorBytes = 4 * kLanes;
+  static Words right(const std::byte* b) { return load<Words>(b); }
+  static Words add(Words sum, Words a, Words b) { return add_pairs(sum, a, b); }
+};
+
+template <int kRows, int kVectors>
+[[gnu::noinline, gnu::flatten]] void short_tiles(const Strip& strip, const RoundedScales& scales,
+                                                 const Finish& how, std::int64_t row,
+                                                 std::int64_t end) {
+  constexpr std::int64_t kPairs = kRoundedBlock / 2;
+  for (; row < end; row += kRows) {
+    Tile<Floats, kRows, kVectors> totals;
+    for (std::int64_t block = 0, first = 0; first < strip.depth; ++block, first += kPairs) {
+      Strip part = strip;
+      part.a += 4 * first;
+      part.b += first * strip.b_pitch;
+      part.ahead += first * strip.b_pitch;
+      part.depth = strip.depth - first < kPairs ? strip.depth - first : kPairs;
+      part.ahead_bytes = strip.ahead_bytes > 0 ? part.depth * strip.b_pitch : 0;
+      const auto sums = multiply_tile<OnShorts, kRows, kVectors>(part, row);
+      const auto scaled = [&](auto i, auto column) {
+        return to_floats(Ints(sums.at[i][column / kLanes])) *
+               load<Floats>(scales.of_columns + block * kVectors * kLanes + column) *
+               load<float>(scales.of_rows + (row + i) * strip.a_pitch + 4 * block);
+      };
+      if (block == 0) {
+        totals.update([&](const Floats&, auto i, auto column) { return scaled(i, column); });
+      } else {
+        totals.update([&](Floats total, auto i, auto column) { return total + scaled(i, column); });
+      }
+      // The sums need all the registers.
+      asm("" : "+m"(totals));
+    }
+    finish(totals, how, row);
+  }
+}
+
+void shorts(const Strip& strip, const RoundedScales& scales, const Finish& how) {
+  in_tiles(strip, [&](auto rows, auto vectors, std::int64_t first, std::int64_t end) {
+    short_tiles<rows.kValue, vectors.kValue>(strip, scales, how, first, end);
+  });
+}
+
+struct RowSizes {
+  Floats sums{};
+  float greatest = 0;
+};
+
+// `count` is at most a block.
+[[gnu::always_inline]] inline bool round_block(const float* row, std::int64_t count,
+                                               std::int16_t* levels, float& scale,
+                                               RowSizes& whole) {
+  const auto each = [&](const auto& visit) {
+    std::int64_t k = 0;
+    for (; k + kLanes <= count; k += kLanes) visit(k, load<Floats>(row + k));
+    if (k < count) visit(k, load_first(row + k, count - k));
+  };
+  const auto size_of = [](Floats x) { return Ints(x) & 0x7FFF'FFFF; };
+  Floats squares{};
+  Ints sizes{};
+  each([&](std::int64_t, Floats x) {
+    squares += x * x;
+    sizes = sizes > size_of(x) ? sizes : size_of(x);
+    whole.sums += Floats(size_of(x));
+  });
+  const float greatest = greatest_of_lanes(sizes);
+  whole.greatest = whole.greatest > greatest ? whole.greatest : greatest;
+  const float by_norm = __builtin_sqrtf(sum_of_lanes(squares)) * (1 / kGreatestNorm);
+  const float by_size = greatest * (1 / kGreatestLevel);
+  scale = by_norm > by_size ? by_norm : by_size;
+  const float factor = greatest > 0 ? 1 / scale : 0;
+  int clear = 0;
+  int nonzero = 0;
+  each([&](std::int64_t k, Floats x) {
+    store_shorts(levels + k, rounded(x * factor));
+    clear += count_above(Floats(size_of(x)), spread(kLeastClearLevel * scale));
+    nonzero += count_above(Floats(size_of(x)), Floats{});
+  });
+  // Beyond these sizes, the squares or the scales might leave float32's range.
+  return greatest == 0 || (greatest > 0x1p-40F && greatest < 0x1p40F &&
+                           (clear > kMostOutliers || nonzero <= 2 * clear));
+}
+
+[[gnu::flatten]] bool round_row(const float* row, std::int64_t depth, std::int16_t* levels,
+                                float* scales) {
+  bool fits = true;
+  RowSizes sizes;
+  std::int64_t k = 0;
+  for (; k + kRoundedBlock <= depth; k += kRoundedBlock)
+    fits &= round_block(row + k, kRoundedBlock, levels + k, *scales++, sizes);
+  if (k < depth) fits &= round_block(row + k, depth - k, levels + k, *scales, sizes);
+  return fits && sum_of_lanes(sizes.sums) >= kFewestTerms * sizes.greatest;
+}
+
+#else
+
+constexpr std::nullptr_t shorts = nullptr;
+constexpr std::nullptr_t round_row = nullptr;
+
+#endif
+
 void floats(const Strip& strip, const Finish& how) {
   in_tiles(strip, [&](auto rows, auto vectors, std::int64_t first, std::int64_t end) {
     float_tiles<rows.kValue, vectors.kValue>(strip, how, first, end);
@@ -445,7 +549,8 @@ void dots(const Strip& strip, std::int64_t columns, float* sums) {
 
 void widen(Format format, const Strip& strip, const Blocks& blocks, std::int64_t first,
            float* panel) {
-  (format == Format::Halves    ? widen_from<Format::Halves>
+  (format == Format::Floats    ? widen_from<Format::Floats>
+   : format == Format::Halves  ? widen_from<Format::Halves>
    : format == Format::Bfloats ? widen_from<Format::Bfloats>
    : format == Format::Bytes   ? widen_from<Format::Bytes>
                                : widen_from<Format::Nibbles>)(strip, blocks, first, panel);
@@ -454,8 +559,8 @@ void widen(Format format, const Strip& strip, const Blocks& blocks, std::int64_t
 }  // namespace
 
 extern const Tiles WEBNN_TILES;
-const Tiles WEBNN_TILES{kLanes,    kPanelWidth, kIntegerGroup, floats, integers,
-                        depthwise, few_rows,    dots,          widen};
+const Tiles WEBNN_TILES{kLanes,   kPanelWidth, kIntegerGroup, floats,    integers, depthwise,
+                        few_rows, dots,        shorts,        round_row, widen};
 
 }  // namespace webnn::kernels::product
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -91,6 +91,26 @@ struct Offsets {
   std::int32_t depth;
 };
 
+// Floats may be rounded to int16, in blocks of this depth that each have a scale. A block's norm
+// is kept so small that no sum of products passes 32 bits.
+inline constexpr std::int64_t kRoundedBlock = 128;
+inline constexpr float kGreatestLevel = 32767;
+inline constexpr float kGreatestNorm = 46000;
+// A block is too uneven to round if a few outliers leave most of the rest below this level.
+inline constexpr float kLeastClearLevel = 64;
+inline constexpr int kMostOutliers = 16;
+// A whole row or column is too sparse unless its sizes add up to so many times the greatest. Its
+// few terms might meet the other side's small elements, which keep the fewest digits.
+inline constexpr float kFewestTerms = 4;
+
+// The scales of a strip's blocks.
+struct RoundedScales {
+  // As far apart as the rows.
+  const std::byte* of_rows;
+  // [blocks][the strip's columns]
+  const float* of_columns;
+};
+
 // Pixels of one row, whose channels are each multiplied by a filter of their own.
 struct Pixels {
   // Pixel i's tap (down, across) is at places[down * line + across * tap_step + i * pixel_step].
@@ -119,6 +139,10 @@ struct Tiles {
   void (*few_rows)(Format, const Strip&, const Blocks&, float* sums);
   // Likewise for so many columns of floats that each lie in one piece, `b_pitch` apart.
   void (*dots)(const Strip&, std::int64_t columns, float* sums);
+  // Both are null where they would gain nothing. The strip's depth is in pairs.
+  void (*shorts)(const Strip&, const RoundedScales&, const Finish&);
+  // Returns false for a row that must not be rounded. It writes whole vectors.
+  bool (*round_row)(const float* row, std::int64_t depth, std::int16_t* levels, float* scales);
   // Writes the strip's depths from `first` on as a panel of floats.
   void (*widen)(Format, const Strip&, const Blocks&, std::int64_t first, float* panel);
 };

@@ -200,5 +200,53 @@ constexpr std::int64_t kIntegerGroup = 2;
 
 #endif
 
+#if WEBNN_VECTOR_BITS > 128
+
+// Of numbers that are not negative, or NaN, whose bits order as they do.
+inline float greatest_of_lanes(Ints x) {
+#if WEBNN_VECTOR_BITS == 512
+  const std::int32_t bits = _mm512_reduce_max_epi32(__m512i(x));
+#else
+  __m128i four =
+      _mm_max_epi32(_mm256_castsi256_si128(__m256i(x)), _mm256_extracti128_si256(__m256i(x), 1));
+  four = _mm_max_epi32(four, _mm_shuffle_epi32(four, 0x4E));
+  const std::int32_t bits = _mm_cvtsi128_si32(_mm_max_epi32(four, _mm_shuffle_epi32(four, 0xB1)));
+#endif
+  return __builtin_bit_cast(float, bits);
+}
+
+// How many lanes are greater.
+inline int count_above(Floats x, Floats edge) {
+#if WEBNN_VECTOR_BITS == 512
+  return __builtin_popcount(_mm512_cmp_ps_mask(x, edge, _CMP_GT_OQ));
+#else
+  return __builtin_popcount(_mm256_movemask_ps(Floats(x > edge)));
+#endif
+}
+
+inline void store_shorts(void* to, Ints x) {
+#if WEBNN_VECTOR_BITS == 512
+  store(to, _mm512_cvtepi32_epi16(__m512i(x)));
+#else
+  store(to, _mm_packs_epi32(_mm256_castsi256_si128(__m256i(x)),
+                            _mm256_extracti128_si256(__m256i(x), 1)));
+#endif
+}
+
+// Adds the products of two int16 to each lane.
+inline Words add_pairs(Words sums, Words a, Words b) {
+#if !defined(WEBNN_VNNI)
+  return add_products(sums, a, b);
+#elif WEBNN_VECTOR_BITS == 512
+  asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+  return sums;
+#else
+  asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sums) : "x"(a), "x"(b));
+  return sums;
+#endif
+}
+
+#endif
+
 }  // namespace
 }  // namespace webnn::kernels::product
