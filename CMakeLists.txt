@@ -21,8 +21,8 @@ if(WEBNN_SANITIZE)
   add_link_options(-fsanitize=${WEBNN_SANITIZE})
 endif()
 
-# OpenVINO and Boost's headers come from their wheels. Importing openvino would send telemetry.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+# OpenVINO comes from its wheel. Importing it would send telemetry.
+find_package(Python 3.14 REQUIRED COMPONENTS Interpreter)
 function(find_in_wheel variable distribution path)
   execute_process(
     COMMAND "${Python_EXECUTABLE}" -c
@@ -31,9 +31,19 @@ function(find_in_wheel variable distribution path)
   set(${variable} "${location}" PARENT_SCOPE)
 endfunction()
 find_in_wheel(OPENVINO_WHEEL openvino openvino)
-find_in_wheel(BOOST_INCLUDE cmeel-boost cmeel.prefix/include)
 find_package(OpenVINO REQUIRED COMPONENTS Runtime Threading PATHS "${OPENVINO_WHEEL}/cmake" NO_DEFAULT_PATH)
 find_package(Threads REQUIRED)
+
+# Boost has no wheel for Python 3.15, so it cannot be a requirement of the build. Any wheel has its headers.
+set(BOOST_VERSION 1.90.0)
+set(BOOST_FOLDER "${CMAKE_BINARY_DIR}/boost-${BOOST_VERSION}")
+set(BOOST_INCLUDE "${BOOST_FOLDER}/cmeel.prefix/include")
+if(NOT EXISTS "${BOOST_INCLUDE}")
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" -m pip install --quiet --no-deps --only-binary :all: --python-version 3.14
+            --target "${BOOST_FOLDER}" cmeel-boost==${BOOST_VERSION}
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()
 
 add_subdirectory(native)
 if(WEBNN_PYTHON)

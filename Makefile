@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The tests compare with ONNX Runtime, which has no wheel for Python 3.15.
+PYTHON ?= python$(shell cat .python-version)
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 export ORT_DISABLE_TELEMETRY := 1
@@ -26,22 +27,20 @@ $(BUILD)/build.ninja: | .venv/build-tools
 
 .venv/build-tools: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "pip>=25.1"
 	$(BIN)/pip install --quiet --group build
 	touch $@
 
-# The package is used in place. Node 18 has a folder of its own, since its commands clash with 24's.
+# The package is used in place.
 .venv/installed: .venv/build-tools
 	$(BIN)/pip install --quiet --group dev
 	$(BIN)/pip install --quiet --no-build-isolation --editable . -Cwheel.cmake=false -Ceditable.mode=inplace
-	$(BIN)/pip install --quiet --upgrade --target .venv/node18 nodejs-bin==18.4.0a4
 	touch $@
 
-node_modules/.installed: package-lock.json | .venv/installed
+node_modules/.installed: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-examples/clients/node_modules/.installed: examples/clients/package-lock.json | .venv/installed
+examples/clients/node_modules/.installed: examples/clients/package-lock.json
 	npm ci --prefix examples/clients --ignore-scripts --no-audit --no-fund
 	touch $@
 

@@ -107,7 +107,7 @@ def tables() -> str:
             ratios += [
                 f" ({ratio(figures[name][label], best(figures, name, label))})" for name in OURS
             ]
-            table.add(f"{title}, {label}", *map(str.__add__, cells, ratios))
+            table.add(f"{title}, {label}", *map(str.__add__, cells, ratios, strict=True))
             if other := figures.get("Optimum", {}).get(label):
                 optimum.add(
                     label.capitalize(), show(label, ours), show(label, other), ratio(other, ours)

@@ -10,8 +10,8 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FOLDER = workloads.FOLDER / "generation"
 PEER_PYTHON = FOLDER / "venv/bin/python"
 PEERS = [
-    *("torch==2.13.0", "transformers>=5", "accelerate", "requests", "onnx_ir", "onnxscript"),
-    *("onnxruntime==1.32.0", "onnxruntime-genai==0.18.0", "gguf", "llama-cpp-python==0.3.38"),
+    *("torch==2.16.0", "transformers>=5", "accelerate", "requests", "onnx_ir", "onnxscript"),
+    *("onnxruntime==1.32.0", "onnxruntime-genai==0.20.0", "gguf", "llama-cpp-python==0.3.38"),
 ]
 # Optimum needs an older Transformers than GenAI's builder, and gets it from a folder of its own.
 OPTIMUM = ["optimum-onnx==0.1.0", "optimum==2.1.0", "transformers==4.57.6"]

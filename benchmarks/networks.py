@@ -1,7 +1,7 @@
 """Image classifiers with timm's weights, written once for WebNN's builder and for ONNX."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import onnx
@@ -11,7 +11,6 @@ from safetensors.numpy import load_file
 
 import webnn
 
-X = TypeVar("X")
 REPOSITORIES = {
     "ResNet-18": "timm/resnet18.a1_in1k",
     "ResNet-50": "timm/resnet50.a1_in1k",
@@ -20,7 +19,7 @@ REPOSITORIES = {
 NORM_PARTS = ("weight", "bias", "running_mean", "running_var")
 
 
-class Network(ABC, Generic[X]):
+class Network[X](ABC):
     def __init__(self, name: str) -> None:
         self.weights = load_file(hf_hub_download(REPOSITORIES[name], "model.safetensors"))
 

@@ -9,8 +9,8 @@ target_link_libraries(webnn_node PRIVATE webnn_core)
 # Node unloads an addon with the last worker that used it, but our threads live on.
 target_link_options(webnn_node PRIVATE -Wl,-z,nodelete)
 
-# The loader is an ES module, for browsers. Node 18 cannot require one, and test runners cannot import
-# one into their realms, so the package uses it as CommonJS.
+# The loader is an ES module, for browsers. Test runners cannot import one into their realms, so the
+# package uses it as CommonJS.
 set(LOADER "'use strict';\n")
 foreach(part lib/xxh32.mjs lib/load.mjs)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})

@@ -1,4 +1,4 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.14 REQUIRED COMPONENTS Interpreter Development.Module)
 find_in_wheel(PYBIND11_CMAKE pybind11 pybind11/share/cmake/pybind11)
 find_package(pybind11 REQUIRED PATHS "${PYBIND11_CMAKE}" NO_DEFAULT_PATH)
 

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import webnn
-from tests.support.nodes import NODES
 
 # Nothing that the tests import may send telemetry. OpenVINO's comes from its model converter.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -32,12 +31,6 @@ def context():
 @pytest.fixture
 def builder(context):
     return webnn.MLGraphBuilder(context)
-
-
-@pytest.fixture(params=NODES)
-def node(request):
-    """The name of each release of Node, for `tests.support.nodes`."""
-    return request.param
 
 
 @pytest.fixture(scope="session")

@@ -154,7 +154,6 @@ void post(std::function<void()> job) {
   workers().post(std::move(job));
 }
 
-bool is_exiting() { return exiting; }
 
 void prepare_exit() {
   if (forked) return;

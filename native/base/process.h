@@ -27,6 +27,5 @@ void post(std::function<void()> job);
 // Waits for the work that is running and ends the worker threads; what is queued fails. Bindings
 // call this before static destructors run.
 void prepare_exit();
-bool is_exiting();
 
 }  // namespace webnn::process

@@ -4,12 +4,12 @@
 const { bytesOf } = require('./webidl.js');
 
 /** @import { MLOperandDataType } from './operators.js' */
-/** @typedef {Float32Array | Uint16Array | Int32Array | Uint32Array | BigInt64Array | BigUint64Array | Int8Array | Uint8Array} TypedArray */
+/** @typedef {Float32Array | Float16Array | Uint16Array | Int32Array | Uint32Array | BigInt64Array | BigUint64Array | Int8Array | Uint8Array} TypedArray */
 
 /** @type {Record<MLOperandDataType, { new (length: number): TypedArray, BYTES_PER_ELEMENT: number }>} */
 const ARRAY_TYPES = {
   float32: Float32Array,
-  float16: Reflect.get(globalThis, 'Float16Array') ?? Uint16Array,
+  float16: Float16Array,
   int32: Int32Array,
   uint32: Uint32Array,
   int64: BigInt64Array,
@@ -66,4 +66,7 @@ function fill(result, target, subject, name) {
   else bytesOf(target).set(bytesOf(result));
 }
 
-module.exports = { ARRAY_TYPES, arrayMaker, byteLengthOf, fill };
+exports.ARRAY_TYPES = ARRAY_TYPES;
+exports.arrayMaker = arrayMaker;
+exports.byteLengthOf = byteLengthOf;
+exports.fill = fill;

@@ -84,4 +84,4 @@ class BuilderState {
   }
 }
 
-module.exports = { BuilderState };
+exports.BuilderState = BuilderState;

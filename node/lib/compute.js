@@ -145,4 +145,5 @@ class ComputeCall {
   }
 }
 
-module.exports = { ComputeCall, GivenPorts };
+exports.ComputeCall = ComputeCall;
+exports.GivenPorts = GivenPorts;

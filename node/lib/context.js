@@ -306,4 +306,5 @@ class MLContext {
 }
 idl.exposeInterface(MLContext);
 
-module.exports = { MLContext, contexts };
+exports.MLContext = MLContext;
+exports.contexts = contexts;

@@ -45,4 +45,5 @@ async function withFile(path, use) {
   }
 }
 
-module.exports = { FileConstant, withFile };
+exports.FileConstant = FileConstant;
+exports.withFile = withFile;

@@ -14,16 +14,6 @@ function expose(name, value) {
 for (const type of [ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor])
   expose(type.name, type);
 
-// Libraries that find a navigator read these from it, and Node has had them only since 21.
-if (!('navigator' in globalThis)) {
-  class Navigator {
-    userAgent = `Node.js/${parseInt(process.versions.node)}`;
-    hardwareConcurrency = require('node:os').cpus().length;
-  }
-  expose('Navigator', Navigator);
-  expose('navigator', new Navigator());
-}
-
 const { navigator } = globalThis;
 const attributes = {
   get ml() {

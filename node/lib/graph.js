@@ -136,4 +136,6 @@ class MLGraph {
 }
 idl.exposeInterface(MLGraph);
 
-module.exports = { MLGraph, graphs, layoutOf };
+exports.MLGraph = MLGraph;
+exports.graphs = graphs;
+exports.layoutOf = layoutOf;

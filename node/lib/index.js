@@ -38,4 +38,12 @@ async function load(builder, pathOrBytes) {
   return withFile(pathOrBytes, (source) => loader().loadFrom(builder, source)).catch(rethrow);
 }
 
-module.exports = { ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLState, MLTensor, load, ml };
+exports.ML = ML;
+exports.MLContext = MLContext;
+exports.MLGraph = MLGraph;
+exports.MLGraphBuilder = MLGraphBuilder;
+exports.MLOperand = MLOperand;
+exports.MLState = MLState;
+exports.MLTensor = MLTensor;
+exports.load = load;
+exports.ml = ml;

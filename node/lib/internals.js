@@ -35,4 +35,4 @@ class Internals {
   }
 }
 
-module.exports = { Internals };
+exports.Internals = Internals;

@@ -9,4 +9,4 @@ const LOADER = '../dist/load.js';
  */
 const loader = () => require(LOADER);
 
-module.exports = { loader };
+exports.loader = loader;

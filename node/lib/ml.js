@@ -62,4 +62,5 @@ class ML {
 }
 idl.exposeInterface(ML);
 
-module.exports = { ML, ml: new ML(idl.INTERNAL) };
+exports.ML = ML;
+exports.ml = new ML(idl.INTERNAL);

@@ -24,10 +24,6 @@ function loadAddon() {
  * @returns {Error}
  */
 function makeError([name, message, errno]) {
-  // A worker's calls fail once the process exits, and Node is about to end it. Node 18 aborts if it
-  // does so while the worker reports an uncaught error.
-  if (!isMainThread && native.isExiting())
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
   if (name === 'TypeError') return new TypeError(message);
   if (name !== 'FileError') return new DOMException(message, name);
   return Object.assign(new Error(message), {
@@ -60,4 +56,6 @@ function started(begin, kept) {
   });
 }
 
-module.exports = { makeError, native, started };
+exports.makeError = makeError;
+exports.native = native;
+exports.started = started;

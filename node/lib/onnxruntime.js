@@ -10,4 +10,5 @@ const { Tensor } = require('./onnxruntime/tensor.js');
 /** @typedef {import('./onnxruntime/tensor.js').TensorLike} TensorLike */
 /** @typedef {import('./onnxruntime/tensor.js').TensorType} TensorType */
 
-module.exports = { InferenceSession, Tensor };
+exports.InferenceSession = InferenceSession;
+exports.Tensor = Tensor;

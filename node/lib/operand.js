@@ -30,4 +30,4 @@ class MLOperand {
 }
 idl.exposeInterface(MLOperand);
 
-module.exports = { MLOperand };
+exports.MLOperand = MLOperand;

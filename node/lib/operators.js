@@ -2065,4 +2065,4 @@ class MLGraphBuilder {
 
 idl.exposeInterface(MLGraphBuilder);
 
-module.exports = { MLGraphBuilder };
+exports.MLGraphBuilder = MLGraphBuilder;

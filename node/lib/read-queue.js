@@ -79,4 +79,4 @@ class ReadQueue {
   }
 }
 
-module.exports = { ReadQueue };
+exports.ReadQueue = ReadQueue;

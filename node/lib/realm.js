@@ -25,4 +25,5 @@ function pathOf(url) {
   }
 }
 
-module.exports = { pathOf, rethrow };
+exports.pathOf = pathOf;
+exports.rethrow = rethrow;

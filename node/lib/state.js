@@ -136,4 +136,5 @@ class StateCall {
   }
 }
 
-module.exports = { MLState, StateCall };
+exports.MLState = MLState;
+exports.StateCall = StateCall;

@@ -55,4 +55,5 @@ class MLTensor {
 }
 idl.exposeInterface(MLTensor);
 
-module.exports = { MLTensor, tensors };
+exports.MLTensor = MLTensor;
+exports.tensors = tensors;

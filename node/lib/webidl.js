@@ -174,19 +174,17 @@ const typedArrayName = /** @type {(this: unknown) => string | undefined} */ (
 );
 
 /**
- * A buffer as a typed array that Node-API 8 knows.
+ * A buffer as a typed array.
  * @param {any} value
  */
 function toView(value) {
-  const name = typedArrayName.call(value);
-  if (name !== undefined && name !== 'Float16Array') return value;
+  if (typedArrayName.call(value) !== undefined) return value;
   const isView = ArrayBuffer.isView(value);
   if (!isView && !types.isAnyArrayBuffer(value)) return { other: misfitName(value) };
   const buffer = isView ? value.buffer : value;
   // A detached buffer takes no views.
   if (buffer.byteLength === 0) return new Uint8Array();
-  if (!isView) return new Uint8Array(buffer);
-  return name ? new Uint16Array(buffer, value.byteOffset, value.byteLength / 2) : bytesOf(value);
+  return isView ? bytesOf(value) : new Uint8Array(buffer);
 }
 
 /** @type {Record<string, string | undefined>} */

@@ -12,8 +12,6 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
     return Napi::Value();
   });
   exports["prepareExit"] = Napi::Function::New(env, [](const Info&) { process::prepare_exit(); });
-  exports["isExiting"] = Napi::Function::New(
-      env, [](const Info& info) { return Napi::Boolean::New(info.Env(), process::is_exiting()); });
   define_context(exports);
   define_builder(exports);
   define_state(exports);

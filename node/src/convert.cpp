@@ -97,8 +97,8 @@ Napi::Array to_js(Napi::Env env, const Error& error) {
 
 View view_of(const Napi::Value& view, DataType type,
              const std::function<void(std::string_view)>& reject) {
-  // In the order of napi_typedarray_type. A Uint16Array holds the bits of float16.
-  static constexpr std::array<ViewType, 11> kViews{{{"int8", 1},
+  // In the order of napi_typedarray_type. A Uint16Array may hold the bits of float16.
+  static constexpr std::array<ViewType, 12> kViews{{{"int8", 1},
                                                     {"uint8", 1},
                                                     {"uint8", 1},
                                                     {"int16", 2},
@@ -108,7 +108,8 @@ View view_of(const Napi::Value& view, DataType type,
                                                     {"float32", 4},
                                                     {"float64", 8},
                                                     {"int64", 8},
-                                                    {"uint64", 8}}};
+                                                    {"uint64", 8},
+                                                    {"float16", 2}}};
   napi_typedarray_type kind{};
   std::size_t length = 0;
   void* data = nullptr;

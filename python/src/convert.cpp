@@ -1,7 +1,5 @@
 #include "convert.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "graph/symbols.h"
@@ -232,16 +230,6 @@ void Callback::operator()(const std::optional<Error>& error,
     }
   } catch (py::error_already_set& unraisable) {
     unraisable.discard_as_unraisable("handing over a WebNN result");
-  }
-}
-
-GilRelease::~GilRelease() {
-  try {
-    PyEval_RestoreThread(state_);
-  } catch (...) {
-    // Python ends a daemon thread that wants the GIL during exit. Unwinding would free Python's
-    // objects without it, so the thread stays here, as it does from Python 3.14 on.
-    while (true) pause();
   }
 }
 

@@ -62,22 +62,10 @@ auto calling(std::string_view method, const Function& function) {
   }
 }
 
-// Unlike pybind11's, this one survives the interpreter's exit on a daemon thread.
-class GilRelease {
- public:
-  GilRelease() = default;
-  GilRelease(const GilRelease&) = delete;
-  GilRelease& operator=(const GilRelease&) = delete;
-  ~GilRelease();
-
- private:
-  PyThreadState* state_ = PyEval_SaveThread();
-};
-
 // Waits for `function` without the GIL.
 template <class Function>
 auto unlocked(const Function& function) {
-  const GilRelease released;
+  const py::gil_scoped_release released;
   return function();
 }
 

@@ -1,17 +1,15 @@
 """From what users pass as data to arrays of a WebNN data type, without changing a value."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-Array: TypeAlias = np.ndarray[Any, Any]
-DataTypeLike: TypeAlias = str | np.dtype[Any] | type[np.generic]
+type Array = np.ndarray[Any, Any]
+type DataTypeLike = str | np.dtype[Any] | type[np.generic]
 
 # Each 4-bit type's least value, and the NumPy type that holds its elements one to a byte.
 PACKED = {"int4": (-8, "int8"), "uint4": (0, "uint8")}

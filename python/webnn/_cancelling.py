@@ -2,12 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-class CancellingFuture(asyncio.Future[T]):
+class CancellingFuture[T](asyncio.Future[T]):
     """Drops its work within `cancel`. A done callback would wait for the loop's next turn."""
 
     cancel_work: Callable[[], bool] | None = None

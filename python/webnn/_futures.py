@@ -1,18 +1,15 @@
 """Work of the core as asyncio futures."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
     import asyncio
 
     from ._cancelling import CancellingFuture
 
-T = TypeVar("T")
 # Called once, on any thread, with an exception or a value.
 Done = Callable[[BaseException | None, Any], None]
 
@@ -34,7 +31,7 @@ def _future_type() -> type[CancellingFuture[Any]]:
     return CancellingFuture
 
 
-def start(begin: Begin, finish: Callable[[Any], T]) -> asyncio.Future[T]:
+def start[T](begin: Begin, finish: Callable[[Any], T]) -> asyncio.Future[T]:
     """Starts work now. On the awaiting loop's thread, `finish` makes the result of its value."""
     import asyncio  # A tenth of the time that importing webnn takes, and not everyone needs it.
 
@@ -78,7 +75,7 @@ def _begin(begin: Begin, done: Done) -> Work | None:
         return None
 
 
-def _start_without_loop(begin: Begin, finish: Callable[[Any], T]) -> Any:
+def _start_without_loop[T](begin: Begin, finish: Callable[[Any], T]) -> Any:
     """A coroutine, since no future exists without a loop: `asyncio.run(...)` takes it."""
     import concurrent.futures
 

@@ -1,16 +1,16 @@
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from ._arrays import Array
 from ._enums import MLOperandDataType
 from ._futures import Done
 from ._operand import Shape
 
-Descriptor: TypeAlias = tuple[MLOperandDataType, Shape]
-NewOperand: TypeAlias = tuple[int, MLOperandDataType, Shape]
+type Descriptor = tuple[MLOperandDataType, Shape]
+type NewOperand = tuple[int, MLOperandDataType, Shape]
 # The operator; its label, or an input's name; the values that it reads; those that it yields; and
 # the bytes of a constant.
-Node: TypeAlias = tuple[str, str, list[int], list[tuple[int, Descriptor]], int]
+type Node = tuple[str, str, list[int], list[tuple[int, Descriptor]], int]
 
 LOST_MESSAGE: str
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from ._enums import MLOperandDataType
 
 # Each element is an int, or the name of a dimension. Code for fixed shapes need not say which.
-Shape: TypeAlias = tuple[int | Any, ...]
+type Shape = tuple[int | Any, ...]
 
 
 class MLOperandDescriptor(NamedTuple):

@@ -4,8 +4,6 @@ Both put off all real work until they are used. A scheduler that only passes the
 nothing, and an error reaches the task, where a pool reports it, instead of killing a worker.
 """
 
-from __future__ import annotations
-
 import copyreg
 from functools import cached_property
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """Draws a graph, with the Graphviz that is inside the pygraphviz wheel."""
 
-from __future__ import annotations
-
 import html
 from typing import TYPE_CHECKING, NamedTuple
 

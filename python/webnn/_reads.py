@@ -4,8 +4,6 @@ The core copies data in that order, but different threads report the copies, and
 filled only later, when the read is handed over.
 """
 
-from __future__ import annotations
-
 import threading
 from collections import deque
 from typing import TYPE_CHECKING, Any

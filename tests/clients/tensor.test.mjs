@@ -13,9 +13,15 @@ test('import and require give the same classes', () => {
 });
 
 test("a tensor is made as onnxruntime-common's is", () => {
-  const classes = [Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray];
+  const classes = [
+    Float16Array,
+    Float32Array,
+    Float64Array,
+    Int8Array,
+    Uint8Array,
+    Uint8ClampedArray,
+  ];
   classes.push(Int16Array, Uint16Array, Int32Array, Uint32Array, BigInt64Array, BigUint64Array);
-  if (globalThis.Float16Array) classes.push(globalThis.Float16Array);
   for (const given of [
     ...classes.map((Class) => [new Class(6), [2, 3]]),
     [[true, false]],

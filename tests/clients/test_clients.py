@@ -13,8 +13,6 @@ from tests.clients.converting import convert
 from tests.clients.encoder import dynamic_uint8, encoder, four_bit
 from tests.support.nodes import ROOT, node_output, run_node
 
-# Without it, Node 18 stays busy compiling WebAssembly that is never run.
-FLAGS = {"node18": ["--liftoff-only"], "node24": []}
 PARTITIONS = r"partitions supported by WebNN: (\d+) .* graph: (\d+) .* WebNN: (\d+)"
 
 
@@ -27,10 +25,10 @@ def reference_states(folder, tokens):
 @pytest.mark.parametrize(
     "quantize", [lambda model: model, four_bit, dynamic_uint8], ids=["float32", "4-bit", "uint8"]
 )
-def test_onnxruntime_web_runs_one_partition_and_matches_onnxruntime_node(node, quantize, tmp_path):
+def test_onnxruntime_web_runs_one_partition_and_matches_onnxruntime_node(quantize, tmp_path):
     path = tmp_path / "model.onnx"
     onnx.save(quantize(encoder()), path)
-    result = run_node(node, *FLAGS[node], "tests/clients/compare.mjs", path, [5, 900, 17, 3, 0])
+    result = run_node("tests/clients/compare.mjs", path, [5, 900, 17, 3, 0])
     log = result.stdout + result.stderr
     assert result.returncode == 0, log
     [(partitions, nodes, supported)] = re.findall(PARTITIONS, log)
@@ -41,15 +39,15 @@ def test_onnxruntime_web_runs_one_partition_and_matches_onnxruntime_node(node, q
 
 
 @pytest.mark.parametrize("name", ["onnxruntime", "onnxruntime-web"])
-def test_the_session_examples(node, name, folder):
+def test_the_session_examples(name, folder):
     example = f"examples/clients/{name}.mjs"
-    output = node_output(node, *FLAGS[node], example, folder / "onnx/model.onnx")
+    output = node_output(example, folder / "onnx/model.onnx")
     expected = reference_states(folder, [101, 7592, 2088, 102])[0, :4]
     np.testing.assert_allclose(np.array(output.split()[1:5], float), expected, atol=1e-5)
 
 
 def test_the_transformers_example(folder):
-    output = node_output("node24", "examples/clients/transformers.mjs", folder)
+    output = node_output("examples/clients/transformers.mjs", folder)
     sentences = [[2, 3, 4, 5, 6, 7], [2, 1, 1, 5, 6, 1], [1, 1, 1]]
     means = np.array([reference_states(folder, tokens).mean(axis=0) for tokens in sentences])
     means /= np.linalg.norm(means, axis=1, keepdims=True)
@@ -59,14 +57,12 @@ def test_the_transformers_example(folder):
 
 @pytest.mark.parametrize("build", ["mjs", "cjs"])
 def test_transformers(build, folder):
-    assert "not ok" not in node_output(
-        "node24", "tests/clients/transformers.test.mjs", build, folder
-    )
+    assert "not ok" not in node_output("tests/clients/transformers.test.mjs", build, folder)
 
 
 def run_with_clients(code, *arguments):
     options = ["--input-type=module", "-e", code, *arguments]
-    return run_node("node24", *options, cwd=ROOT / "examples/clients")
+    return run_node(*options, cwd=ROOT / "examples/clients")
 
 
 def test_importing_transformers_first_is_an_error():

@@ -82,8 +82,8 @@ def models(tmp_path_factory):
 
 
 @pytest.mark.parametrize("subject", ["tensor", "session", "source"])
-def test_in_node(node, subject, models):
-    assert "not ok" not in node_output(node, f"tests/clients/{subject}.test.mjs", models)
+def test_in_node(subject, models):
+    assert "not ok" not in node_output(f"tests/clients/{subject}.test.mjs", models)
 
 
 def test_the_record_is_reproducible_and_other_readers_ignore_it(models, builder, tmp_path):
@@ -105,7 +105,7 @@ def test_the_advised_command_works_in_a_shell(models, tmp_path):
     """
 
     def create():
-        return run_node("node24", "-e", code, "--", entry, name, cwd=tmp_path).stdout
+        return run_node("-e", code, "--", entry, name, cwd=tmp_path).stdout
 
     command = create().partition(":\n")[2]
     variables = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
@@ -117,4 +117,4 @@ def test_the_advised_command_works_in_a_shell(models, tmp_path):
 def test_a_consumer_compiles_under_strict():
     options = ["--noEmit", "--strict", "--module", "node16", "--target", "es2022"]
     options += ["--skipLibCheck", "--types", "node", "tests/clients/consumer.cts"]
-    assert node_output("node24", "node_modules/typescript/bin/tsc", *options) == ""
+    assert node_output("node_modules/typescript/bin/tsc", *options) == ""

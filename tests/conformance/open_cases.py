@@ -112,7 +112,7 @@ def _check_empty(graph, case, assert_close):
     try:
         with warnings.catch_warnings(action="ignore"):
             expected = reference.evaluate(case)
-    except (ValueError, IndexError, ZeroDivisionError):
+    except ValueError, IndexError, ZeroDivisionError:
         expected = None
     try:
         results = _run(graph, case)
@@ -132,7 +132,7 @@ def _check_empty(graph, case, assert_close):
 def _check(graph, case, assert_close):
     try:
         fixed, inputs = build(graph.context, case)
-    except (TypeError, webnn.OperationError):
+    except TypeError, webnn.OperationError:
         with pytest.raises(TypeError):
             _run(graph, case)
         return False

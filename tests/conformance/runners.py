@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import json
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ import webnn
 from tests import reference
 from tests.conformance.cases import apply_operators
 from tests.conformance.distance import assert_within, relative_distance
-from tests.support.nodes import NODES, node_output
+from tests.support.nodes import node_output
 from webnn import _arrays
 from webnn._names import snake_case
 
@@ -78,11 +77,11 @@ def _to_bytes(values, data_type):
     return (_arrays.pack(values) if data_type in _arrays.PACKED else values).tobytes()
 
 
-def ask_node(release, job, requests):
+def ask_node(job, requests):
     with tempfile.TemporaryDirectory() as folder:
         request, response = Path(folder, "request.json"), Path(folder, "response.json")
         request.write_text(json.dumps(requests))
-        node_output(release, Path(__file__).with_name("runner.mjs"), job, request, response)
+        node_output(Path(__file__).with_name("runner.mjs"), job, request, response)
         return json.loads(response.read_text())
 
 
@@ -103,15 +102,8 @@ def _node_request(case, folder):
 
 def compute_everywhere(cases):
     """Each case's graph and results, once every path in both languages has given the same bits."""
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
-        requests = [_node_request(case, folder) for case in cases]
-        from_node = dict(
-            zip(
-                NODES,
-                pool.map(lambda release: ask_node(release, "compute", requests), NODES),
-                strict=True,
-            )
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        from_node = ask_node("compute", [_node_request(case, folder) for case in cases])
     context = webnn.create_context()
     for index, case in enumerate(cases):
         graph, inputs = build(context, case)
@@ -129,9 +121,8 @@ def compute_everywhere(cases):
             path: digests(arrays)
             for path, arrays in asyncio.run(_python_paths(context, graph, inputs)).items()
         }
-        for release, responses in from_node.items():
-            paths |= {f"{release} {path}": outputs for path, outputs in responses[index].items()}
-        assert len(paths) == 2 + 3 * len(NODES)
+        paths |= {f"node {path}": outputs for path, outputs in from_node[index].items()}
+        assert len(paths) == 5
         expected = digests(results)
         assert [path for path in paths if paths[path] != expected] == [], case.name
         yield graph, results

@@ -54,7 +54,7 @@ def validate_in_python(context, case):
     }
 
 
-def test_validation(test_data, context, node):
+def test_validation(test_data, context):
     cases = [
         case
         for path in sorted(test_data.glob("wpt/validation/*.json"))
@@ -62,7 +62,7 @@ def test_validation(test_data, context, node):
     ]
     assert len(cases) >= 22805
     failures = []
-    for case, from_node in zip(cases, ask_node(node, "validate", cases), strict=True):
+    for case, from_node in zip(cases, ask_node("validate", cases), strict=True):
         outcome = validate_in_python(context, case)
         is_right = all(outcome.get(key) == case.get(key) for key in ("outputs", "error"))
         if not is_right or outcome != from_node:

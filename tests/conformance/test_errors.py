@@ -22,7 +22,7 @@ def errors_of(calls):
     return errors
 
 
-def test_bad_calls(context, node):
+def test_bad_calls(context):
     graph, destroyed = doubling(context=context), doubling(context=context)
     destroyed.destroy()
     x, tensor, wider = np.float32([1, 2]), tensor_for(graph, "x"), context.create_tensor([3])
@@ -51,5 +51,5 @@ def test_bad_calls(context, node):
     assert kinds == dict.fromkeys(kinds, "TypeError") | {"destroyed": "InvalidStateError"}
     assert run(graph, x=x)["y"].tolist() == [2, 4]
 
-    from_node = json.loads(node_output(node, Path(__file__).with_name("errors.mjs")))
+    from_node = json.loads(node_output(Path(__file__).with_name("errors.mjs")))
     assert from_node == {"errors": errors, "after": [2, 4]}

@@ -55,13 +55,12 @@ for (const length of [2, 2 ** 18]) {
   });
 }
 
-test('float16 is a Uint16Array of bits, or a Float16Array where there is one', () => {
+test('float16 is a Float16Array, or a Uint16Array of bits', () => {
   const { context, graph } = doubling({ dataType: 'float16', shape: [1] });
-  const Half = globalThis.Float16Array ?? Uint16Array;
   const { buffer } = Uint16Array.of(0, 0x3c00);
-  for (const x of [new Uint16Array(buffer, 2), new Half(buffer, 2)]) {
+  for (const x of [new Uint16Array(buffer, 2), new Float16Array(buffer, 2)]) {
     const { y } = context.computeSync(graph, { x }).outputs;
-    assert.deepEqual(y, new Half(Uint16Array.of(0x4000).buffer));
+    assert.deepEqual(y, Float16Array.of(2));
   }
 });
 

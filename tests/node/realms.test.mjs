@@ -15,9 +15,10 @@ function newRealm() {
     const filename = createRequire(parent).resolve(name);
     if (!filename.endsWith('.js')) return createRequire(parent)(name);
     if (!modules.has(filename)) {
-      modules.set(filename, {});
-      const source = `(function (module, require) {${readFileSync(filename)}\n})`;
-      vm.runInContext(source, realm, { filename })(modules.get(filename), requireFrom(filename));
+      const module = { exports: {} };
+      modules.set(filename, module);
+      const source = `(function (module, exports, require) {${readFileSync(filename)}\n})`;
+      vm.runInContext(source, realm, { filename })(module, module.exports, requireFrom(filename));
     }
     return modules.get(filename).exports;
   };

@@ -47,8 +47,8 @@ def files(tmp_path_factory):
 
 
 @pytest.mark.parametrize("engine", ["auto", "native", "openvino"])
-def test_results_are_openvinos(node, files, expected, engine):
-    report = json.loads(node_output(node, PROGRAM, *files, engine))
+def test_results_are_openvinos(files, expected, engine):
+    report = json.loads(node_output(PROGRAM, *files, engine))
     blocking, awaited = report["results"]
     assert blocking == awaited
     for name, values in expected.items():
@@ -56,5 +56,5 @@ def test_results_are_openvinos(node, files, expected, engine):
     assert report["engine"] in (["native", "openvino"] if engine == "auto" else [engine])
 
 
-def test_an_unknown_engine(node, files):
-    assert "TypeError: createContext: engine must be" in run_node(node, PROGRAM, *files, "x").stderr
+def test_an_unknown_engine(files):
+    assert "TypeError: createContext: engine must be" in run_node(PROGRAM, *files, "x").stderr

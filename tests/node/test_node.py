@@ -1,4 +1,4 @@
-"""Runs each node:test file on each release of Node."""
+"""Runs each node:test file."""
 
 from pathlib import Path
 
@@ -10,5 +10,5 @@ FILES = sorted(Path(__file__).parent.glob("*.test.*js"))
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda path: path.name)
-def test_file(node, file):
-    assert "not ok" not in node_output(node, file)
+def test_file(file):
+    assert "not ok" not in node_output(file)

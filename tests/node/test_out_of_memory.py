@@ -6,7 +6,7 @@ from tests.support.nodes import node_output
 
 
 @pytest.mark.memory
-def test_tensors_without_memory_are_an_unknown_error(node):
+def test_tensors_without_memory_are_an_unknown_error():
     script = """
         import { execFileSync } from 'node:child_process';
         import { readFileSync } from 'node:fs';
@@ -28,6 +28,6 @@ def test_tensors_without_memory_are_an_unknown_error(node):
         }
     """
     methods = ["createTensor", "createConstantTensor", "readTensor", "readTensor"]
-    assert node_output(node, "--input-type=module", "-e", script).splitlines() == [
+    assert node_output("--input-type=module", "-e", script).splitlines() == [
         f"UnknownError {method}: out of memory: cannot allocate {2**30} bytes" for method in methods
     ]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.nodes import NODES, ROOT
+from tests.support.nodes import ROOT
 
 CHECKOUT = {
     "resources/testharness.js": """
@@ -43,11 +43,11 @@ CHECKOUT = {
 
 
 @pytest.fixture
-def run_wpt(tmp_path, node):
+def run_wpt(tmp_path):
     for name, text in CHECKOUT.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    command = [sys.executable, ROOT / "tools/run_wpt.py", "--node", NODES[node], tmp_path]
+    command = [sys.executable, ROOT / "tools/run_wpt.py", tmp_path]
     return lambda *rest: subprocess.run([*command, *rest], capture_output=True, text=True)
 
 

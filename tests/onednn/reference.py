@@ -85,7 +85,7 @@ def conv_transpose(x, w, bias=0, *, strides, dilations, pads_begin, pads_end, gr
         y[strided(tap, dilations, strides, sizes)] += np.concatenate(
             [a @ b.T for a, b in pairs], -1
         )
-    return y[(slice(None), *map(slice, begin, full - end))] + bias
+    return y[(slice(None), *map(slice, begin, full - end, strict=False))] + bias
 
 
 @on_nxc

@@ -80,7 +80,7 @@ def test_python_matches_onnx_runtime(saved, name):
             assert_close(graph.context.compute_sync(graph, feeds), expected, tolerance_of(name))
 
 
-def test_node_matches_onnx_runtime_through_saved_files(node, saved, tmp_path):
+def test_node_matches_onnx_runtime_through_saved_files(saved, tmp_path):
     jobs, wanted = [], []
     for name in MODELS:
         for _, file, calls in saved(name):
@@ -95,7 +95,7 @@ def test_node_matches_onnx_runtime_through_saved_files(node, saved, tmp_path):
                 wanted.append((name, folder, expected))
     (tmp_path / "jobs.json").write_text(json.dumps(jobs))
     script = ROOT / "tests/onnx_import/run_graph_files.mjs"
-    shapes = json.loads(node_output(node, script, tmp_path / "jobs.json"))
+    shapes = json.loads(node_output(script, tmp_path / "jobs.json"))
     for (name, folder, expected), sizes in zip(wanted, shapes, strict=True):
         found = {
             port: np.fromfile(folder / f"out-{port}", array.dtype).reshape(sizes[port])

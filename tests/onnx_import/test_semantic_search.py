@@ -41,8 +41,8 @@ def test_python_finds_the_sentence_with_onnx_runtimes_embedding(ranking):
     np.testing.assert_allclose(best["embedding"], mean / np.linalg.norm(mean), atol=1e-6)
 
 
-def test_node_gets_the_same_embeddings(node, folder, ranking):
-    found = json.loads(node_output(node, EXAMPLE / "search.mjs", folder, QUERY, "--json"))
+def test_node_gets_the_same_embeddings(folder, ranking):
+    found = json.loads(node_output(EXAMPLE / "search.mjs", folder, QUERY, "--json"))
     for theirs, ours in zip(found, ranking, strict=True):
         assert (theirs["sentence"], theirs["embedding"]) == (ours["sentence"], ours["embedding"])
         assert theirs["score"] == pytest.approx(ours["score"], abs=1e-6)

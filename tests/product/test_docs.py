@@ -37,8 +37,8 @@ def test_python_sample(code, tmp_path):
 
 
 @pytest.mark.parametrize("code", samples("js"))
-def test_javascript_sample(code, node):
-    assert_prints_its_comments(code, node_output(node, "--input-type=module", "-e", code))
+def test_javascript_sample(code):
+    assert_prints_its_comments(code, node_output("--input-type=module", "-e", code))
 
 
 def test_commands(tmp_path):

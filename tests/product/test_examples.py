@@ -35,9 +35,9 @@ def weights():
     return hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")
 
 
-def test_the_demos_draw_the_same_ring(node):
+def test_the_demos_draw_the_same_ring():
     *in_python, verdict = python_output(EXAMPLES / "demo.py").splitlines()
-    *in_node, node_verdict = node_output(node, EXAMPLES / "demo.mjs").splitlines()
+    *in_node, node_verdict = node_output(EXAMPLES / "demo.mjs").splitlines()
     assert in_python == in_node
     assert ["#" in in_python[row] for row in (0, 8)] == [False, True]
     assert (verdict[-4:], node_verdict[-4:]) == ("True", "true")
@@ -58,11 +58,11 @@ def test_node_names_the_photo(weights, tmp_path):
         fetch = async (url) => new Response(readFileSync(files[url.split('/').pop()]));
     """)
     example = EXAMPLES / "classify_photo/classify.mjs"
-    output = node_output("node24", "--require", tmp_path / "fetch.cjs", example, PHOTO)
+    output = node_output("--require", tmp_path / "fetch.cjs", example, PHOTO)
     assert_names_what_she_wears(output)
 
 
-def test_the_logits_are_openvinos(context, node, weights, tmp_path):
+def test_the_logits_are_openvinos(context, weights, tmp_path):
     image = read_photo(PHOTO)
     logits = run(build_resnet18(context, load_file(weights)), image=image)["logits"]
     core = openvino.Core()
@@ -80,5 +80,5 @@ def test_the_logits_are_openvinos(context, node, weights, tmp_path):
         const graph = await buildResNet18(context, weights.buffer);
         console.log(JSON.stringify([...context.computeSync(graph, { image }).outputs.logits]));
     """
-    output = node_output(node, "--input-type=module", "-e", script, weights, tmp_path / "image")
+    output = node_output("--input-type=module", "-e", script, weights, tmp_path / "image")
     np.testing.assert_array_equal(json.loads(output), logits[0])

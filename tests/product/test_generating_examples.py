@@ -39,7 +39,7 @@ def test_both_languages_hold_the_same_conversation(chat):
     _, first, second, _ = re.split("^> ", output, flags=re.M)
     assert "Paris" in first
     assert "Rome" in second
-    assert node_output("node24", EXAMPLES / "chat/chat.mjs", chat, input=QUESTIONS) == output
+    assert node_output(EXAMPLES / "chat/chat.mjs", chat, input=QUESTIONS) == output
 
 
 def test_a_layer_of_the_chat_model_is_a_few_steps(chat):

@@ -56,13 +56,13 @@ def installed_tarball(tmp_path_factory):
     return folder
 
 
-def test_both_compute_and_share_a_disk_cache(installed_wheel, installed_tarball, node, tmp_path):
+def test_both_compute_and_share_a_disk_cache(installed_wheel, installed_tarball, tmp_path):
     python = installed_wheel / "bin/python"
     source, result = output_of(python, "-c", IN_PYTHON, tmp_path, folder=tmp_path).split()
     assert Path(source).is_relative_to(installed_wheel)
     assert float(result) == 256
 
-    output = node_output(node, "-e", IN_NODE, tmp_path, cwd=installed_tarball, env={})
+    output = node_output("-e", IN_NODE, tmp_path, cwd=installed_tarball, env={})
     hit, result, libraries = json.loads(output)
     assert (hit, result) == ("disk", 256)
     assert all(Path(library).is_relative_to(installed_tarball) for library in libraries)

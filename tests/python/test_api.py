@@ -1,4 +1,5 @@
 import asyncio
+import inspect
 import subprocess
 import sys
 
@@ -16,6 +17,13 @@ X = np.float32([[1, 2], [3, 4]])
 
 def test_generated_files_are_current():
     assert subprocess.run([sys.executable, ROOT / "tools/generate.py", "--check"]).returncode == 0
+
+
+def test_public_signatures_can_be_inspected():
+    public = [getattr(webnn, name) for name in webnn.__all__] + [webnn.onnx.load, webnn.onednn.load]
+    methods = [method for each in public for _, method in inspect.getmembers(each)]
+    for function in filter(inspect.isfunction, public + methods):
+        assert inspect.signature(function).parameters
 
 
 def test_the_openvino_package_is_never_imported():

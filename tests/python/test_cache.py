@@ -184,7 +184,7 @@ def test_the_folder_is_bounded_and_only_our_files_are_removed(cached, tmp_path, 
     assert cached(1024 * 6) == "disk"
 
 
-def test_processes_and_languages_share_a_folder(node, tmp_path):
+def test_processes_and_languages_share_a_folder(tmp_path):
     code = """
         graph = slow(3, webnn.create_context(cache_dir=sys.argv[1]))
         print(run(graph, x=STEADY)["y"][0, 0])
@@ -201,7 +201,7 @@ def test_processes_and_languages_share_a_folder(node, tmp_path):
         const { z } = context.computeSync(graph, { x }).outputs;
         console.log(JSON.stringify([graph.cacheHit, z[0]]));
     """
-    assert json.loads(node_output(node, "--input-type=module", "-e", script, tmp_path)) == [
+    assert json.loads(node_output("--input-type=module", "-e", script, tmp_path)) == [
         "disk",
         1 / 256,
     ]

@@ -68,13 +68,13 @@ def test_a_saved_graph_is_a_safetensors_file_and_the_same_graph(tmp_path, builde
         assert sorted(file.get_tensor(name).nbytes for name in list(file.keys())) == [1, 2, 2, 4]
 
 
-def test_node_opens_version_1_and_saves_what_python_opens(node, tmp_path):
+def test_node_opens_version_1_and_saves_what_python_opens(tmp_path):
     script = """
         import { load, ml, MLGraphBuilder } from 'webnn-openvino';
         const builder = new MLGraphBuilder(ml.createContextSync());
         (await builder.build(await load(builder, process.argv[1]))).save(process.argv[2]);
     """
-    node_output(node, "--input-type=module", "-e", script, VERSION_1, tmp_path / "node.webnn")
+    node_output("--input-type=module", "-e", script, VERSION_1, tmp_path / "node.webnn")
     assert outputs_of(tmp_path / "node.webnn") == EXPECTED
 
 
@@ -153,7 +153,7 @@ def test_a_header_that_safetensors_refuses_is_never_saved_but_loads(builder, tmp
 
 
 @pytest.mark.parametrize("producer", ["", "pytorch"])
-def test_other_kinds_of_model_get_advice(node, tmp_path, producer):
+def test_other_kinds_of_model_get_advice(tmp_path, producer):
     model = onnx.parser.parse_model("""
         <ir_version: 9, opset_import: ["": 18]> negated (float[2] x) => (float[2] y) { y = Neg(x) }
     """)
@@ -169,7 +169,7 @@ def test_other_kinds_of_model_get_advice(node, tmp_path, producer):
     for name, kind, importer in (("model", "an ONNX model", "onnx"), ("json", "JSON", "onednn")):
         with pytest.raises(TypeError, match=rf"is {kind}.*webnn.{importer}.load.*webnn convert"):
             outputs_of(tmp_path / name)
-        said = node_output(node, "--input-type=module", "-e", script, tmp_path / name)
+        said = node_output("--input-type=module", "-e", script, tmp_path / name)
         assert said.startswith("TypeError: load: ")
         assert f"is {kind}" in said
         assert "run `webnn convert`" in said

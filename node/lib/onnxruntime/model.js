@@ -125,4 +125,4 @@ async function openModel(model, settings) {
   return (isOnnx ? openBeside(model, settings) : withFile(model, openGraph)).catch(rethrow);
 }
 
-module.exports = { openModel };
+exports.openModel = openModel;

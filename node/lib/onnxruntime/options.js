@@ -151,4 +151,6 @@ function checkRunOptions(options) {
   applyRules(toDictionary(options, 'run: options'), RUN_RULES, 'run', expected);
 }
 
-module.exports = { checkRunOptions, notSupported, readSessionOptions };
+exports.checkRunOptions = checkRunOptions;
+exports.notSupported = notSupported;
+exports.readSessionOptions = readSessionOptions;

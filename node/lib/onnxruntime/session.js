@@ -161,4 +161,4 @@ class InferenceSession {
   }
 }
 
-module.exports = { InferenceSession };
+exports.InferenceSession = InferenceSession;

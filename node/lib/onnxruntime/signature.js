@@ -168,4 +168,4 @@ class Signature {
   }
 }
 
-module.exports = { Signature };
+exports.Signature = Signature;

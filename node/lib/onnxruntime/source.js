@@ -67,4 +67,5 @@ async function findChangedFile({ model, externalData }, modelPath) {
   return undefined;
 }
 
-module.exports = { findChangedFile, parseRecord };
+exports.findChangedFile = findChangedFile;
+exports.parseRecord = parseRecord;

@@ -5,7 +5,7 @@ const { ARRAY_TYPES } = require('../buffers.js');
 /**
  * @typedef {object} DataOf
  * @property {Float32Array} float32
- * @property {Uint16Array} float16 A Float16Array where Node has it, though TypeScript may not.
+ * @property {Float16Array | Uint16Array} float16
  * @property {Float64Array} float64
  * @property {Int8Array} int8
  * @property {Uint8Array} uint8
@@ -183,4 +183,6 @@ class Tensor {
   }
 }
 
-module.exports = { Tensor, checkedData, isTensorLike };
+exports.Tensor = Tensor;
+exports.checkedData = checkedData;
+exports.isTensorLike = isTensorLike;

@@ -1,7 +1,5 @@
 """Convolutions over any number of axes, as WebNN's over two. Channels come first."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from .dimensions import Size, greatest, is_always_less

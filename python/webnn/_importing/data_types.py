@@ -1,16 +1,14 @@
 """NumPy's data types, as WebNN has or lacks them."""
 
-from __future__ import annotations
-
 import functools
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from .._arrays import PACKED
 
-DType: TypeAlias = np.dtype[Any]
+type DType = np.dtype[Any]
 
 _WEBNN_TYPES = {"float32", "float16", "int32", "uint32", "int64", "uint64", "int8", "uint8"}
 _WEBNN_TYPES |= set(PACKED)

@@ -1,11 +1,9 @@
 """Whole numbers that follow from open dimensions. The builder says which of them are equal."""
 
-from __future__ import annotations
-
 import functools
 import math
 import operator
-from typing import TYPE_CHECKING, NoReturn, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, NoReturn, TypeGuard
 
 import numpy as np
 
@@ -17,9 +15,9 @@ if TYPE_CHECKING:
     from .._builder import MLGraphBuilder
     from .._operand import MLOperand
 
-Size: TypeAlias = "int | Dim"
-Shape: TypeAlias = "tuple[Size, ...]"
-Bounds: TypeAlias = tuple[int, int]
+type Size = int | Dim
+type Shape = tuple[Size, ...]
+type Bounds = tuple[int, int]
 
 LONGEST_AXIS = 2**31 - 1
 

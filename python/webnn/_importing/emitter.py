@@ -1,7 +1,5 @@
 """Makes the builder calls of an import, and folds those whose results are known."""
 
-from __future__ import annotations
-
 import contextlib
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast

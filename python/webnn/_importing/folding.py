@@ -1,7 +1,5 @@
 """Builder methods in NumPy, for values that are known at import."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Any
 

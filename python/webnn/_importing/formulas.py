@@ -1,7 +1,5 @@
 """Common operators that WebNN lacks, from those it has. Each computes in its input's type."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Pools over any number of axes, as WebNN's over two. Channels come first."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from .dimensions import lesser, product

@@ -1,7 +1,5 @@
 """Evenly spaced positions along an axis, which may be open."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .dimensions import (

@@ -3,8 +3,6 @@
 So the fixed elements of a shape stay known. The elements are Sizes, and a bool is 0 or 1.
 """
 
-from __future__ import annotations
-
 import functools
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +29,7 @@ def _each(function: Callable[..., Any], *arrays: Array) -> Array:
     if together.size > MOST_SYMBOLS:
         raise NotSymbolicError
     columns = [np.broadcast_to(array, together.shape).ravel().tolist() for array in arrays]
-    return as_symbols(list(map(function, *columns))).reshape(together.shape)
+    return as_symbols(list(map(function, *columns, strict=True))).reshape(together.shape)
 
 
 def as_symbols(elements: Sequence[object]) -> Array:

@@ -1,7 +1,5 @@
 """The values that importers work on: known at import, symbols, or operands of the builder."""
 
-from __future__ import annotations
-
 import itertools
 import reprlib
 from functools import partial

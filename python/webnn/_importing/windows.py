@@ -1,7 +1,5 @@
 """How the window of a convolution or a pool moves over an image, and how the image is padded."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from .dimensions import Size, ceil_quotient, greatest, is_always_less, is_fixed

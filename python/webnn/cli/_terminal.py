@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from rich.console import Console
@@ -14,7 +14,7 @@ from rich.table import Column, Table
 from .._arrays import Array
 from .._display import printable
 
-Report: TypeAlias = dict[str, Any]
+type Report = dict[str, Any]
 
 _UNLIMITED_WIDTH = 1_000_000
 

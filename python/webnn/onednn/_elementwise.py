@@ -2,14 +2,14 @@
 
 import operator
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from .._importing.formulas import gelu_by_tanh
 from .._importing.tensor import Tensor
 from ._kinds import DataFormat, kind
 from ._scope import Scope, as_float32, channel_axis, per_position, require, require_broadcast
 
-AutoBroadcast: TypeAlias = Literal["numpy", "none"]
+type AutoBroadcast = Literal["numpy", "none"]
 
 # The kinds that are one builder method.
 _UNARY = {

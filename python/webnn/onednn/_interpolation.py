@@ -58,7 +58,7 @@ def interpolate(
     rank = spatial_rank(src)
     first = 2 if data_format == "NCX" else 1
     require(len(sizes or scales) == rank, f"sizes or scales must hold {rank} values")
-    sizes = sizes or list(map(_scaled, all_fixed(src.shape[first:]), scales))
+    sizes = sizes or list(map(_scaled, all_fixed(src.shape[first:][:rank]), scales, strict=True))
     require(min(sizes) > 0, f"sizes must be positive; found {list(sizes)}")
     resize = _nearest if mode == "nearest" else _linear
     for axis, size in enumerate(sizes, first):

@@ -8,17 +8,16 @@ import inspect
 import reprlib
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
+from typing import Any, Literal, NamedTuple, TypeAliasType, get_args, get_origin
 
 from .._importing.tensor import Tensor
 from ._reader import is_int64
 from ._scope import Scope, as_float32
 
-Ints: TypeAlias = Sequence[int]
-Floats: TypeAlias = Sequence[float]
-DataFormat: TypeAlias = Literal["NXC", "NCX"]
-Lowering: TypeAlias = Callable[..., Tensor | list[Tensor]]
-SomeLowering = TypeVar("SomeLowering", bound=Lowering)
+type Ints = Sequence[int]
+type Floats = Sequence[float]
+type DataFormat = Literal["NXC", "NCX"]
+type Lowering = Callable[..., Tensor | list[Tensor]]
 
 # These say where and how loosely oneDNN may compute an op, not what it means.
 _HINTS = {"backend", "accumulation_mode", "fpmath_mode"}
@@ -58,7 +57,7 @@ class Kind(NamedTuple):
 KINDS: dict[str, Kind] = {}
 
 
-def kind(
+def kind[SomeLowering: Lowering](
     name: str, *, keeps_types: bool = False, fixed_second_input: str = ""
 ) -> Callable[[SomeLowering], SomeLowering]:
     def register(lower: SomeLowering) -> SomeLowering:
@@ -71,6 +70,8 @@ def kind(
 
 
 def _convert(value: Any, annotation: Any, what: str) -> object:
+    if isinstance(annotation, TypeAliasType):
+        annotation = annotation.__value__
     if get_origin(annotation) is Literal:
         for choice in get_args(annotation):
             if isinstance(value, str) and value.lower() == choice.lower():

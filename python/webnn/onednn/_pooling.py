@@ -1,6 +1,6 @@
 """Pools."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ._kinds import DataFormat, Ints, kind
 from ._scope import Scope, require
 from ._windows import AutoPad, as_image, in_format, windows_over
 
-Rounding: TypeAlias = Literal["floor", "ceil"]
+type Rounding = Literal["floor", "ceil"]
 
 
 def _rounded(image: Tensor, windows: list[Window], rounding: Rounding) -> list[Window]:

@@ -6,7 +6,7 @@ quantized type.
 
 import math
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from .._importing.tensor import Tensor
 from ._kinds import Floats, Ints, kind
 from ._scope import Scope, as_float32, per_position, require
 
-QuantizationType: TypeAlias = Literal["per_tensor", "per_channel", "per_group"]
-Formula: TypeAlias = Callable[[Scope, Tensor, Tensor, Tensor], Tensor]
+type QuantizationType = Literal["per_tensor", "per_channel", "per_group"]
+type Formula = Callable[[Scope, Tensor, Tensor, Tensor], Tensor]
 
 
 def _quantize(scope: Scope, x: Tensor, scale: Tensor, zero: Tensor) -> Tensor:

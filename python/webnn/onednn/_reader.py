@@ -3,9 +3,7 @@
 import graphlib
 import json
 import reprlib
-from typing import Any, NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import Any, NamedTuple
 
 _INT64 = range(-(2**63), 2**63)
 _UNKNOWN_RANK = (-(2**63),)
@@ -62,13 +60,13 @@ def read(data: bytes) -> Graph:
     return Graph(_ordered(ops, producers), inputs, _output_ids(ops, ports, producers))
 
 
-def _expect(value: object, expected: type[T], what: str) -> T:
+def _expect[T](value: object, expected: type[T], what: str) -> T:
     if type(value) is not expected:
         raise TypeError(f"{what} must be {_JSON_NAMES[expected]}; found {reprlib.repr(value)}")
     return value
 
 
-def _member(record: dict[str, Any], key: str, expected: type[T], where: str) -> T:
+def _member[T](record: dict[str, Any], key: str, expected: type[T], where: str) -> T:
     if key not in record:
         raise TypeError(f'{where} has no "{key}"')
     return _expect(record[key], expected, f'"{key}" of {where}')

@@ -1,7 +1,7 @@
 """The attributes that convolutions and pools share: the layout of images, and their windows."""
 
 import reprlib
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from .._importing.dimensions import all_fixed
 from .._importing.tensor import Tensor
@@ -9,7 +9,7 @@ from .._importing.windows import Window, channels_first, channels_last
 from ._kinds import DataFormat, Ints
 from ._scope import require
 
-AutoPad: TypeAlias = Literal["None", "SAME_UPPER", "SAME_LOWER", "VALID"]
+type AutoPad = Literal["None", "SAME_UPPER", "SAME_LOWER", "VALID"]
 
 
 def spatial_rank(src: Tensor) -> int:
@@ -59,6 +59,7 @@ def windows_over(
         per_axis("dilations", dilations, rank, 1),
         per_axis("pads_begin", pads_begin, rank, 0),
         per_axis("pads_end", pads_end, rank, 0),
+        strict=True,
     )
 
     def keeping_size(window: Window, length: int) -> Window:
@@ -66,4 +67,6 @@ def windows_over(
             return window.padded_by(window.span - window.stride, auto_pad == "SAME_UPPER")
         return window.padded_to_keep(length, auto_pad == "SAME_UPPER")
 
-    return list(map(keeping_size, windows, lengths) if auto_pad.startswith("SAME") else windows)
+    return list(
+        map(keeping_size, windows, lengths, strict=True) if auto_pad.startswith("SAME") else windows
+    )

@@ -1,7 +1,5 @@
 """The result of an If whose condition differs from size to size."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from .._importing.dimensions import OpenDimensionError, choose, equal, greatest, is_at_most_one

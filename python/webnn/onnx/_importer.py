@@ -1,7 +1,5 @@
 """The walk over a model's graph, its branches and its functions."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections import ChainMap

@@ -1,12 +1,10 @@
 """The shapes and values that a model's inputs get, from the model, `dims` and `constants`."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 
     from .._arrays import Array
 
-InputShape: TypeAlias = tuple[int | str, ...]
+type InputShape = tuple[int | str, ...]
 
 # Exporters write these for any size, and not for the same size.
 _PLACEHOLDER = re.compile(r"[\W\d_]*|none|null|unk|unknown|dyn|dynamic", re.IGNORECASE)
@@ -161,7 +159,7 @@ def _value(port: onnx.ValueInfoProto, value: object) -> Array:
             array = given.astype(dtype)
         is_number = given.dtype.kind in "biuf" or given.dtype == dtype
         fits = is_number and (dtype.kind == "f" or np.array_equal(array, given))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         fits = False
     if not fits:
         raise TypeError(f"{subject} must hold {dtype} values; found {value!r}")

@@ -1,7 +1,5 @@
 """Reading a model."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 
@@ -18,7 +16,7 @@ def read_model(source: object) -> tuple[onnx.ModelProto, Path | None]:
     elif path or isinstance(source, bytes | bytearray | memoryview):
         try:
             model = onnx.ModelProto.FromString(path.read_bytes() if path else source)
-        except (DecodeError, UnicodeDecodeError):
+        except DecodeError, UnicodeDecodeError:
             raise TypeError(f"{subject} is not an ONNX model, or is truncated") from None
     else:
         raise TypeError(

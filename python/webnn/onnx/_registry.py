@@ -7,12 +7,10 @@ Where the shape of an input is unknown, a converter runs only as far as its firs
 So it starts with the refusals that depend on attributes alone.
 """
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from .._importing.data_types import UnsupportedError
 from .._importing.tensor import Tensor, depends_on_data
@@ -28,10 +26,9 @@ if TYPE_CHECKING:
     from .._importing.emitter import Emitter
 
 # A list is one of ONNX's sequences; a tuple is several outputs.
-Value: TypeAlias = Tensor | list[Tensor]
-Outputs: TypeAlias = tuple[Value | None, ...]
-_Convert: TypeAlias = Callable[..., Value | Outputs]
-_Function = TypeVar("_Function", bound=_Convert)
+type Value = Tensor | list[Tensor]
+type Outputs = tuple[Value | None, ...]
+type _Convert = Callable[..., Value | Outputs]
 
 
 @dataclass
@@ -115,18 +112,18 @@ CONVERTERS: dict[tuple[str, str], Converter] = {}
 MICROSOFT = "com.microsoft"
 
 
-def converts(
+def converts[Function: _Convert](
     *op_types: str,
     domain: str = "",
     known: Sequence[str] = (),
     attributes_of: _Convert | None = None,
-) -> Callable[[_Function], _Function]:
+) -> Callable[[Function], Function]:
     """`known` names the inputs whose values are needed at import, as numbers or as symbols.
 
     `attributes_of` is the function that names the attributes, if the converter only passes them on.
     """
 
-    def register(function: _Function) -> _Function:
+    def register(function: Function) -> Function:
         converter = Converter(function, known, attributes_of or function)
         CONVERTERS.update({(domain, op_type): converter for op_type in op_types})
         return function

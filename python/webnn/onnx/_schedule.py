@@ -1,17 +1,15 @@
 """Which nodes the outputs need, and in what order."""
 
-from __future__ import annotations
-
 import graphlib
 from collections import defaultdict
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import onnx
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-Readers: TypeAlias = defaultdict[str, list[onnx.NodeProto | None]]
+type Readers = defaultdict[str, list[onnx.NodeProto | None]]
 
 
 def _names_read(node: onnx.NodeProto) -> Iterator[str]:

@@ -1,7 +1,5 @@
 """What the onnx package knows about operators: their versions, bodies and result types."""
 
-from __future__ import annotations
-
 import functools
 from typing import TYPE_CHECKING, Any
 
@@ -35,7 +33,7 @@ def opset_versions(imports: Iterable[onnx.OperatorSetIdProto]) -> dict[str, int]
 def find_schema(domain: str, op_type: str, opset: int) -> defs.OpSchema | None:
     try:
         return defs.get_schema(op_type, opset, domain)
-    except (defs.SchemaError, TypeError):
+    except defs.SchemaError, TypeError:
         return None
 
 

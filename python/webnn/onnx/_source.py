@@ -1,7 +1,5 @@
 """The record that ties a graph file to its ONNX model. docs/models.md describes it."""
 
-from __future__ import annotations
-
 import base64
 import contextlib
 import functools

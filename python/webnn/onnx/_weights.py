@@ -1,7 +1,5 @@
 """The data of a model's tensors, in the model or in files beside it."""
 
-from __future__ import annotations
-
 import math
 import os
 from pathlib import Path

@@ -27,5 +27,4 @@ async function double() {
   parentPort.postMessage(results.flatMap((result) => [...new Set(result)]));
 }
 
-// Node 18.4 itself aborts if a worker is terminated while a module with top-level await starts.
-setImmediate(workerData === 'forever' ? computeForever : double);
+await (workerData === 'forever' ? computeForever() : double());

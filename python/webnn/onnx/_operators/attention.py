@@ -1,7 +1,5 @@
 """Attention and rotary embeddings."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Sequence

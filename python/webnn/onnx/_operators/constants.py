@@ -1,7 +1,5 @@
 """Operators that make values from attributes and shapes."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

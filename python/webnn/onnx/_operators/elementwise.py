@@ -1,7 +1,5 @@
 """Arithmetic, comparisons, activations and casts."""
 
-from __future__ import annotations
-
 import functools
 import math
 

@@ -1,7 +1,5 @@
 """Fourier transforms, as products with the matrix of the transform."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..._importing.dimensions import Size, fixed

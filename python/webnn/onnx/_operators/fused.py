@@ -1,7 +1,5 @@
 """The fused operators that ONNX Runtime's optimisers and quantizers write, other than attention."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """Operators that move elements by indices."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

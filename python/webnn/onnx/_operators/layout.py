@@ -1,7 +1,5 @@
 """Operators that move elements by rules that are known at import."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 

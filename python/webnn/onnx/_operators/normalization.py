@@ -1,7 +1,5 @@
 """Softmax and the normalisations."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._importing.dimensions import Dim, is_fixed, product

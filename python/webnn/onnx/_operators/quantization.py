@@ -1,7 +1,5 @@
 """Quantized operators, in the forms that backends recognise and fuse."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from typing import Any

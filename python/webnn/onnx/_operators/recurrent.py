@@ -1,7 +1,5 @@
 """Recurrent layers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reductions and scans."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._importing.dimensions import fixed, product

@@ -1,7 +1,5 @@
 """Resizing: resample2d where it means the same, and weighted gathers elsewhere."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -189,7 +187,7 @@ def _scales_and_lengths(
     lengths: Sequence[Size], scales: Tensor | None, sizes: Tensor | None, policy: str
 ) -> list[tuple[float | Tensor | None, Size]]:
     if scales and not scales.is_empty:
-        return list(map(_scaled, lengths, scales.split(0, [1] * len(lengths))))
+        return list(map(_scaled, lengths, scales.split(0, [1] * len(lengths)), strict=False))
     if not sizes:
         raise TypeError("scales and sizes are both missing")
     changes = list(zip(lengths, sizes.sizes("sizes"), strict=True))

@@ -1,7 +1,5 @@
 """Grids of coordinates, and sampling at them."""
 
-from __future__ import annotations
-
 import itertools
 from typing import NamedTuple
 

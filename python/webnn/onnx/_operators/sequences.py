@@ -1,7 +1,5 @@
 """Sequences and optionals, which exist only at import: as lists, and as a value or nothing."""
 
-from __future__ import annotations
-
 from ..._importing.dimensions import fixed
 from ..._importing.tensor import Tensor, concat
 from .._registry import Node, Value, converts

@@ -1,7 +1,5 @@
 """Functions that WebNN lacks, from those it has, to float32's precision."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 
