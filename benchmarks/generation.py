@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.generation_files import FOLDER, PEER_PYTHON, prepare
+from benchmarks.exporters import FOLDER, PEER_PYTHON
+from benchmarks.generation_files import prepare
 from benchmarks.race import THREADS
 from benchmarks.report import Table, duration, ratio
 

@@ -37,7 +37,7 @@ def all_models() -> Iterator[Workload]:
     yield workloads.minilm(1)
     yield workloads.minilm(8)
     # One level that rounds the other way grows from layer to layer.
-    yield workloads.minilm(1, "_quantized", tolerance=0.15)
+    yield workloads.minilm(1, 128, "_quantized", tolerance=0.15)
     yield workloads.qdq_resnet()
     yield workloads.one_row_matmul(4)
     yield workloads.one_row_matmul(8)

@@ -1,6 +1,6 @@
 // Run by startup.py: the way from a file to its first result, imports aside.
 import { load, ml, MLGraphBuilder } from 'webnn-openvino';
-import { inputs, job, onnxRuntimeRunner, requireOnnxRuntime } from './node-job.mjs';
+import { job, onnxRuntimeRunner, requireOnnxRuntime, shaped } from './node-job.mjs';
 
 /** @type {Record<string, number>} */
 const figures = {};
@@ -18,7 +18,7 @@ async function withWebNN(build = 'build') {
   const builder = new MLGraphBuilder(context);
   const outputs = await load(builder, job.graph);
   const graph = await timed(build, () => builder.build(outputs));
-  await context.compute(graph, inputs);
+  await context.compute(graph, shaped);
   return graph;
 }
 

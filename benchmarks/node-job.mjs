@@ -8,8 +8,11 @@ export const job = JSON.parse(process.argv[process.argv.length - 1]);
 
 /** @type {Record<string, any>} */
 export const inputs = {};
-for (const [name, { type, file }] of Object.entries(job.inputs)) {
+/** @type {Record<string, any>} */
+export const shaped = {};
+for (const [name, { type, shape, file }] of Object.entries(job.inputs)) {
   inputs[name] = new ARRAY_TYPES[type](Uint8Array.from(readFileSync(file)).buffer);
+  shaped[name] = { data: inputs[name], shape };
 }
 
 export function requireOnnxRuntime() {

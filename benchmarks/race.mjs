@@ -1,23 +1,26 @@
 // Answers race.py: for [runner, count], the seconds that a call takes, or for a count of 0 its result.
 import { createInterface } from 'node:readline';
 import { load, ml, MLGraphBuilder } from 'webnn-openvino';
-import { inputs, job, onnxRuntimeRunner, requireOnnxRuntime } from './node-job.mjs';
+import { inputs, job, onnxRuntimeRunner, requireOnnxRuntime, shaped } from './node-job.mjs';
 
 const context = await ml.createContext({ threads: job.threads });
 const builder = new MLGraphBuilder(context);
 const graph = await builder.build(await load(builder, job.graph));
 const [output] = Object.keys(graph.outputs);
-const sources = {};
-for (const name in inputs)
-  sources[name] = await context.createTensor({ ...graph.inputs[name], writable: true });
+const [sources, shapes] = [{}, {}];
+for (const [name, { type: dataType, shape }] of Object.entries(job.inputs)) {
+  sources[name] = await context.createTensor({ dataType, shape, writable: true });
+  shapes[name] = shape;
+}
+const shape = graph.computeShapes(shapes)[output];
 const targets = {
-  [output]: await context.createTensor({ ...graph.outputs[output], readable: true }),
+  [output]: await context.createTensor({ ...graph.outputs[output], shape, readable: true }),
 };
 
 const runners = {
   'onnxruntime-node': await onnxRuntimeRunner(requireOnnxRuntime()),
-  'Node sync': () => context.computeSync(graph, inputs).outputs[output],
-  'Node async': async () => (await context.compute(graph, inputs)).outputs[output],
+  'Node sync': () => context.computeSync(graph, shaped).outputs[output],
+  'Node async': async () => (await context.compute(graph, shaped)).outputs[output],
   'Node dispatch': async () => {
     for (const name in sources) context.writeTensor(sources[name], inputs[name]);
     context.dispatch(graph, sources, targets);

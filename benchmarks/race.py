@@ -115,11 +115,13 @@ def sync_runner(work: Workload, graph: webnn.MLGraph) -> Runner:
 
 def python_runners(work: Workload, graph: webnn.MLGraph) -> dict[str, Runner]:
     context, (output, port) = graph.context, next(iter(graph.outputs.items()))
+    shapes = {name: array.shape for name, array in work.inputs.items()}
     sources = {
-        name: context.create_tensor(each.shape, each.data_type, writable=True)
+        name: context.create_tensor(shapes[name], each.data_type, writable=True)
         for name, each in graph.inputs.items()
     }
-    target = context.create_tensor(port.shape, port.data_type, readable=True)
+    shape = graph.compute_shapes(shapes)[output]
+    target = context.create_tensor(shape, port.data_type, readable=True)
 
     async def compute() -> Array:
         return (await context.compute(graph, work.inputs))[output]

@@ -61,17 +61,18 @@ def classifier(name: str, batch: int = 1, layout: str = "nchw") -> Workload:
     )
 
 
-def minilm(batch: int = 1, variant: str = "", tolerance: float = 1e-4) -> Workload:
+def tokens(*shape: int) -> Arrays:
+    ids = np.random.default_rng(0).integers(1000, 20000, shape)
+    return {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+
+
+def minilm(
+    batch: int = 1, length: int = 128, variant: str = "", tolerance: float = 1e-4
+) -> Workload:
     """Its layer norm, GELU and attention are in pieces, as onnxruntime-web passes them on."""
     path = Path(hf_hub_download("Xenova/all-MiniLM-L6-v2", f"onnx/model{variant}.onnx"))
-    tokens = np.random.default_rng(0).integers(1000, 20000, (batch, 128))
-    inputs = {
-        "input_ids": tokens,
-        "attention_mask": np.ones_like(tokens),
-        "token_type_ids": np.zeros_like(tokens),
-    }
-    name = f"MiniLM{variant.replace('_', ' ')}, batch {batch}"
-    return imported(name, path, inputs, tolerance, batch_size=batch, sequence_length=128)
+    name = f"MiniLM{variant.replace('_', ' ')}, {batch} × {length}"  # noqa: RUF001
+    return imported(name, path, tokens(batch, length), tolerance)
 
 
 def qdq_resnet() -> Workload:

@@ -24,24 +24,36 @@ Kernel prepare(const Interpolate& interpolate, const Operands& operands) {
       return fraction > 0 ? a * (1 - fraction) + b * fraction : a;
     };
     const auto last = static_cast<std::int32_t>(view.length - 1);
-    for_each_index(view.outer, 2 * count * view.inner,
-                   [=, before = before.data(), fractions = fractions.data()](std::int64_t outer) {
-                     const float* x = buffers.in<float>(0) + outer * view.length * view.inner;
-                     float* y = buffers.out<float>() + outer * count * view.inner;
-                     if (view.inner == 1) {
+    const auto line = [=](std::int64_t outer, std::int64_t i) {
+      return buffers.in<float>(0) + (outer * view.length + i) * view.inner;
+    };
+    if (view.inner == 1) {
+      return for_each_index(
+          view.outer, 2 * count,
+          [=, before = before.data(), fractions = fractions.data()](std::int64_t outer) {
+            const float* x = line(outer, 0);
+            float* y = buffers.out<float>() + outer * count;
 #pragma omp simd
-                       for (std::int64_t i = 0; i < count; ++i)
-                         y[i] = blend(x[before[i]], x[std::min(before[i] + 1, last)], fractions[i]);
-                       return;
-                     }
-                     for (std::int64_t i = 0; i < count; ++i, y += view.inner) {
-                       const float* a = x + before[i] * view.inner;
-                       const float* b = x + std::min(before[i] + 1, last) * view.inner;
-                       const float fraction = fractions[i];
-                       for (std::int64_t lane = 0; lane < view.inner; ++lane)
-                         y[lane] = blend(a[lane], b[lane], fraction);
-                     }
-                   });
+            for (std::int64_t i = 0; i < count; ++i)
+              y[i] = blend(x[before[i]], x[std::min(before[i] + 1, last)], fractions[i]);
+          });
+    }
+    in_parallel(view.outer * count, 2 * view.inner, [&](std::int64_t begin, std::int64_t end) {
+      vectorised([=, before = before.data(), fractions = fractions.data()] {
+        float* y = buffers.out<float>() + begin * view.inner;
+        for (std::int64_t outer = begin / count, i = begin % count; outer * count + i < end;) {
+          const float* a = line(outer, before[i]);
+          const float* b = line(outer, std::min(before[i] + 1, last));
+          const float fraction = fractions[i];
+          for (std::int64_t lane = 0; lane < view.inner; ++lane)
+            y[lane] = blend(a[lane], b[lane], fraction);
+          y += view.inner;
+          if (++i < count) continue;
+          i = 0;
+          ++outer;
+        }
+      });
+    });
   }};
 }
 

@@ -64,9 +64,10 @@ class Winograd {
         row_tiles_((sweep_.count() + product::kTileRows - 1) / product::kTileRows),
         blocks_((sweep_.count() + kBlockTiles - 1) / kBlockTiles),
         threads_(operands.threads),
-        zeros_(depth_),
-        rounds_(operands.may_round &&
-                product::is_worth_rounding(transformed_->matrix(0), sweep_.count())) {
+        zeros_(depth_) {
+    product::Weights all_bands = transformed_->matrix(0);
+    all_bands.columns = output_[3];
+    rounds_ = operands.may_round && product::is_worth_rounding(all_bands, sweep_.count());
     if (rounds_) transformed_->rounded_matrix(0);
   }
 

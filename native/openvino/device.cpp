@@ -30,10 +30,11 @@ std::string instruction_cap() {
 }
 
 // OpenVINO's capabilities are the CPU's, whatever oneDNN may use.
-bool cap_allows_bfloat16(std::string_view cap) {
-  const auto has = [&](std::string_view part) { return cap.find(part) != std::string_view::npos; };
-  return cap.empty() || cap == "ALL" || cap == "DEFAULT" || has("AVX10") || has("_BF16") ||
-         has("_FP16") || has("_AMX");
+bool cap_allows(std::initializer_list<std::string_view> any_of) {
+  const std::string cap = instruction_cap();
+  return cap.empty() || cap == "ALL" || cap == "DEFAULT" ||
+         std::ranges::any_of(any_of,
+                             [&](auto part) { return cap.find(part) != std::string::npos; });
 }
 
 }  // namespace
@@ -58,8 +59,16 @@ bool uses_bfloat16(const CompileOptions& options) {
   if (options.precision != Precision::Medium || options.device != DeviceType::Cpu) return false;
   static const bool kHasBfloat16 =
       std::ranges::count(describe("CPU").capabilities, ov::device::capability::BF16) > 0 &&
-      cap_allows_bfloat16(instruction_cap());
+      cap_allows({"AVX10", "_BF16", "_FP16", "_AMX"});
   return kHasBfloat16;
+}
+
+bool uses_matrix_units([[maybe_unused]] const CompileOptions& options) {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("amx-bf16") && cap_allows({"_AMX"}) && uses_bfloat16(options);
+#else
+  return false;
+#endif
 }
 
 ov::AnyMap properties(const CompileOptions& options) {

@@ -22,6 +22,8 @@ std::vector<Device> devices();
 bool has_device(DeviceType type);
 // Whether it would compute these options' products in bfloat16.
 bool uses_bfloat16(const CompileOptions& options);
+// Whether AMX computes those.
+bool uses_matrix_units(const CompileOptions& options);
 // All about OpenVINO and the device that decides what compiling yields.
 std::string fingerprint(const CompileOptions& options);
 

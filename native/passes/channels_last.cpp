@@ -6,6 +6,7 @@
 #include "graph/defaults.h"
 #include "graph/infer.h"
 #include "passes/rules.h"
+#include "passes/transposes.h"
 
 namespace webnn::rules {
 namespace {
@@ -28,6 +29,11 @@ Integers moved(Integers axes) {
   return axes;
 }
 
+template <class Operator>
+concept IsUnary =
+    OneOf<Operator, ops::SignedUnary, ops::FloatUnary, ops::Silu, ops::CubicSilu, ops::Clamp,
+          ops::Elu, ops::HardSigmoid, ops::LeakyRelu, ops::Linear, ops::Cast>;
+
 // How an operator comes to work on NHWC.
 struct Conversion {
   // Its first so many parameters are images, or broadcast against them.
@@ -49,8 +55,7 @@ std::optional<Conversion> conversion_of(const Operator& op) {
     return if_nchw(op.input_layout, "inputLayout");
   } else if constexpr (OneOf<Operator, FloatPool2d, MaxPool2d, InstanceNormalization>) {
     return if_nchw(op.layout, "layout");
-  } else if constexpr (OneOf<Operator, SignedUnary, FloatUnary, Silu, Clamp, Elu, HardSigmoid,
-                             LeakyRelu, Linear, Cast>) {
+  } else if constexpr (IsUnary<Operator>) {
     return Conversion{};
   } else if constexpr (OneOf<Operator, Arithmetic, Prelu>) {
     return Conversion{2};
@@ -83,6 +88,8 @@ class Converter {
     const Node node = graph.graph().producer(value);
     if (node.op == Op::Input || node.op == Op::Constant || graph[value].rank() > 4)
       return std::nullopt;
+    if (node.op == Op::Reshape) return as_image(graph, value);
+    if (graph[value].rank() == 3 && follows_row(graph, node)) return convert_row(graph, value);
     const bool is_convolution = node.op == Op::Conv2d || node.op == Op::ConvTranspose2d;
     if (!is_convolution && !follows_transpose(graph, node)) return std::nullopt;
     auto conversion =
@@ -104,6 +111,46 @@ class Converter {
   }
 
  private:
+  // Transformers hold their images as [batch, pixels, channels] between convolutions.
+  static std::optional<Operand> as_image(Rewriter& graph, Operand value) {
+    const auto last =
+        graph[value].rank() == 4 ? transposed_back(graph, value, to_last()) : std::nullopt;
+    return last ? graph.add(Op::Transpose, {*last, to_first()}) : value;
+  }
+
+  // One-dimensional convolutions have images of one row, and drop that axis between them.
+  static Shape with_row(Shape shape) {
+    shape.insert(shape.begin(), 3 - shape.size(), 1);
+    shape.insert(shape.begin() + 2, 1);
+    return shape;
+  }
+
+  static bool follows_row(const Rewriter& graph, const Node& node) {
+    bool follows = false;
+    for_each_source(node, [&](Operand source) {
+      const Operand image = graph.behind_views(source);
+      follows |= graph[source].rank() == 3 && before_transpose(graph, image) &&
+                 graph[image].shape == with_row(graph[source].shape);
+    });
+    return follows;
+  }
+
+  std::optional<Operand> convert_row(Rewriter& graph, Operand value) {
+    const auto is_elementwise = []<class Operator>(const Operator&) {
+      return IsUnary<Operator> || OneOf<Operator, ops::Arithmetic, ops::Prelu>;
+    };
+    if (!ops::visit({graph.graph(), graph.graph().producer(value)}, is_elementwise))
+      return std::nullopt;
+    const Operand last = graph.repeat(value, [&](Operand source) {
+      if (graph[source].is_single()) return source;
+      const Operand image = graph.behind_views(source);
+      const Shape shape = with_row(graph[source].shape);
+      return in_nhwc(graph, graph.reshape(graph[image].shape == shape ? image : source, shape));
+    });
+    if (graph[last].rank() != 4) return std::nullopt;
+    return graph.reshape(graph.add(Op::Transpose, {last, to_first()}), graph[value].shape);
+  }
+
   static bool follows_transpose(const Rewriter& graph, const Node& node) {
     bool follows = false;
     for_each_source(

@@ -39,6 +39,19 @@ std::optional<Operand> without_nan_guard(const Rewriter& graph, Operand value) {
   return fits ? std::optional(test->a.operand) : std::nullopt;
 }
 
+// Each way to read `value` as scores with up to two terms added: a bias for positions, and a mask.
+std::vector<std::pair<Operand, std::vector<Operand>>> as_masked(const Rewriter& graph,
+                                                                Operand value) {
+  std::vector<std::pair<Operand, std::vector<Operand>>> readings{{value, {}}};
+  for (const auto& [biased, mask] : graph.either_way(value, Op::Add)) {
+    readings.push_back({biased, {mask}});
+    if (!graph.is_used_once(biased)) continue;
+    for (const auto& [scores, bias] : graph.either_way(biased, Op::Add))
+      readings.push_back({scores, {bias, mask}});
+  }
+  return readings;
+}
+
 // Whether a mask widens the scores only at sizes that are unusual: where an open one is 1.
 bool usually_keeps(const Shape& scores, const Shape& masked) {
   const auto is_kept = [](std::int64_t size, std::int64_t wider) {
@@ -97,10 +110,7 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
       !graph.is_used_once(softmax->input.operand))
     return std::nullopt;
 
-  std::vector<std::pair<Operand, Attribute>> readings{{softmax->input.operand, {}}};
-  for (const auto& [scores, mask] : graph.either_way(softmax->input.operand, Op::Add))
-    readings.emplace_back(scores, mask);
-  for (const auto& [scores, mask] : readings) {
+  for (const auto& [scores, masks] : as_masked(graph, softmax->input.operand)) {
     double outer_scale = 1;
     double inner_scale = 1;
     Operand product = without_factors(graph, scores, outer_scale);
@@ -116,6 +126,9 @@ std::optional<Operand> fuse_attention(Rewriter& graph, Operand value) {
     const Operand query = widened(graph, without_factors(graph, scoring->a.operand, scale),
                                   graph[product].shape, softmax->input.shape);
     const Operand key = without_factors(graph, scoring->b.operand, scale);
+    Attribute mask;
+    if (!masks.empty())
+      mask = masks.size() == 1 ? masks[0] : graph.add(Op::Add, {masks[0], masks[1]});
     return graph.add(Op::Attention, {query, key, mixing->b.operand, mask, outer_scale,
                                      guarded.has_value(), is_capped ? inner_scale : 0.0});
   }

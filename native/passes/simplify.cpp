@@ -2,6 +2,7 @@
 
 #include "graph/defaults.h"
 #include "passes/rules.h"
+#include "passes/transposes.h"
 
 namespace webnn::rules {
 namespace {
@@ -28,6 +29,8 @@ bool only_reshapes(const Rewriter& graph, Operand value) {
 
 std::optional<Operand> merge_views(Rewriter& graph, Operand value) {
   if (const auto outer = graph.match<ops::Transpose>(value, Op::Transpose)) {
+    if (const auto back = transposed_back(graph, outer->input.operand, permutation_of(*outer)))
+      return back;
     const auto inner = graph.match<ops::Transpose>(outer->input.operand, Op::Transpose);
     if (inner && graph.is_used_once(outer->input.operand)) {
       value = graph.add(Op::Transpose, {inner->input.operand,

@@ -18,11 +18,11 @@
 namespace webnn {
 namespace {
 
-// The rule of "auto" is this and choose_engine(). In float32 and on integers the native engine is
-// the faster and the more exact, so OpenVINO has other devices, and products in bfloat16.
+// The rule of "auto" is this and choose_engine(). With vectors the native engine is the faster and
+// the more exact, so OpenVINO has other devices, and bfloat16 products on matrix units.
 bool may_use_openvino(const CompileOptions& options) {
   if (options.engine != Engine::Auto) return options.engine == Engine::OpenVino;
-  return options.device != DeviceType::Cpu || openvino::uses_bfloat16(options);
+  return options.device != DeviceType::Cpu || openvino::uses_matrix_units(options);
 }
 
 Engine choose_engine(const Program& program, const CompileOptions& options, bool is_trivial) {

@@ -35,7 +35,7 @@ def assert_as_tensor_float(x, weights):
 @given(randoms)
 def test_matmuls_at_any_size_and_scale(rng):
     numbers = np.random.default_rng(rng.getrandbits(32))
-    rows, depth, columns = rng.randint(1, 70), rng.randint(32, 700), rng.randint(48, 200)
+    rows, depth, columns = rng.randint(1, 70), rng.randint(48, 700), rng.randint(96, 300)
     x = numbers.standard_normal((rows, depth)) * 10 ** numbers.uniform(-15, 15, (rows, 1))
     weights = numbers.standard_normal((depth, columns)) * 10 ** numbers.uniform(-11, 11, columns)
     assert_as_tensor_float(
@@ -46,20 +46,20 @@ def test_matmuls_at_any_size_and_scale(rng):
 
 @given(randoms)
 def test_convolutions_and_joined_matmuls(rng):
-    image = (rng.randint(1, 2), 2 * rng.randint(16, 80), rng.randint(12, 20), rng.randint(12, 20))
+    image = (rng.randint(1, 2), 2 * rng.randint(24, 80), rng.randint(12, 20), rng.randint(12, 20))
     options = rng.choice([{}, {"size": 1}, {"strides": [2, 2]}, {"groups": 2}])
     for case in (
         written(
             patterns.wide_convolution,
             image=image,
-            channels=2 * rng.randint(24, 70),
+            channels=2 * rng.randint(48, 110),
             tail="norm relu",
             **options,
         ),
         written(
             decoder_patterns.projections,
             rows=rng.randint(1, 50),
-            columns=(70, 70),
+            columns=(100, 100),
             gated=rng.random() < 0.5,
         ),
     ):
@@ -70,7 +70,7 @@ def test_convolutions_and_joined_matmuls(rng):
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_no_sum_overflows(sign):
-    assert_as_tensor_float(np.ones((7, 1024), np.float32), np.full((1024, 64), sign, np.float32))
+    assert_as_tensor_float(np.ones((7, 1024), np.float32), np.full((1024, 128), sign, np.float32))
 
 
 @pytest.mark.parametrize("outlier", [1e4, 1e8, -1e30])

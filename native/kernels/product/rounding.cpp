@@ -60,9 +60,10 @@ bool round_block(const float* block, std::int64_t depth, std::int64_t width, std
 }  // namespace
 
 bool is_worth_rounding(const Weights& weights, std::int64_t rows) {
-  // Rounding a row costs as much as some twenty columns do, and a few rows wait only for memory.
+  // Rounding a row costs as much as it saves on some fifty columns, and a few rows wait only for
+  // memory.
   return tiles().shorts != nullptr && weights.blocks.size == 0 &&
-         weights.format != Format::Integers && weights.columns >= 48 && weights.depth >= 32 &&
+         weights.format != Format::Integers && weights.columns >= 96 && weights.depth >= 48 &&
          weights.depth <= 1 << 16 && (rows > kFewRows || weights.format == Format::Floats);
 }
 

@@ -414,6 +414,7 @@ template <int kRows, int kVectors>
   constexpr std::int64_t kPairs = kRoundedBlock / 2;
   for (; row < end; row += kRows) {
     Tile<Floats, kRows, kVectors> totals;
+    totals.update([](const Floats&, auto, auto) { return Floats{}; });
     for (std::int64_t block = 0, first = 0; first < strip.depth; ++block, first += kPairs) {
       Strip part = strip;
       part.a += 4 * first;
@@ -421,17 +422,14 @@ template <int kRows, int kVectors>
       part.ahead += first * strip.b_pitch;
       part.depth = strip.depth - first < kPairs ? strip.depth - first : kPairs;
       part.ahead_bytes = strip.ahead_bytes > 0 ? part.depth * strip.b_pitch : 0;
-      const auto sums = multiply_tile<OnShorts, kRows, kVectors>(part, row);
-      const auto scaled = [&](auto i, auto column) {
-        return to_floats(Ints(sums.at[i][column / kLanes])) *
-               load<Floats>(scales.of_columns + block * kVectors * kLanes + column) *
-               load<float>(scales.of_rows + (row + i) * strip.a_pitch + 4 * block);
-      };
-      if (block == 0) {
-        totals.update([&](const Floats&, auto i, auto column) { return scaled(i, column); });
-      } else {
-        totals.update([&](Floats total, auto i, auto column) { return total + scaled(i, column); });
-      }
+      auto sums = multiply_tile<OnShorts, kRows, kVectors>(part, row);
+      sums.update([&](Words sum, auto i, auto column) {
+        const Floats scaled = to_floats(Ints(sum)) *
+                              load<Floats>(scales.of_columns + block * kVectors * kLanes + column);
+        Floats& total = totals.at[i][column / kLanes];
+        total += scaled * load<float>(scales.of_rows + (row + i) * strip.a_pitch + 4 * block);
+        return sum;
+      });
       // The sums need all the registers.
       asm("" : "+m"(totals));
     }
@@ -450,49 +448,63 @@ struct RowSizes {
   float greatest = 0;
 };
 
-// `count` is at most a block.
+// `count` is at most kMost, and the lanes after it are 0.
+template <int kMost>
 [[gnu::always_inline]] inline bool round_block(const float* row, std::int64_t count,
                                                std::int16_t* levels, float& scale,
                                                RowSizes& whole) {
-  const auto each = [&](const auto& visit) {
-    std::int64_t k = 0;
-    for (; k + kLanes <= count; k += kLanes) visit(k, load<Floats>(row + k));
-    if (k < count) visit(k, load_first(row + k, count - k));
-  };
-  const auto size_of = [](Floats x) { return Ints(x) & 0x7FFF'FFFF; };
-  Floats squares{};
+  constexpr int kVectors = kMost / kLanes;
+  Floats x[kVectors];
+  unrolled<kVectors>([&](auto j) {
+    const std::int64_t left = count - j * kLanes;
+    x[j] = left >= kLanes ? load<Floats>(row + j * kLanes)
+           : left > 0     ? load_first(row + j * kLanes, left)
+                          : Floats{};
+  });
+  const auto size_of = [&](auto j) { return Ints(x[j]) & 0x7FFF'FFFF; };
+  Floats squares[2] = {};
   Ints sizes{};
-  each([&](std::int64_t, Floats x) {
-    squares += x * x;
-    sizes = sizes > size_of(x) ? sizes : size_of(x);
-    whole.sums += Floats(size_of(x));
+  unrolled<kVectors>([&](auto j) {
+    squares[j % 2] += x[j] * x[j];
+    sizes = sizes > size_of(j) ? sizes : size_of(j);
+    whole.sums += Floats(size_of(j));
   });
   const float greatest = greatest_of_lanes(sizes);
   whole.greatest = whole.greatest > greatest ? whole.greatest : greatest;
-  const float by_norm = __builtin_sqrtf(sum_of_lanes(squares)) * (1 / kGreatestNorm);
+  const float by_norm =
+      __builtin_sqrtf(sum_of_lanes(squares[0] + squares[1])) * (1 / kGreatestNorm);
   const float by_size = greatest * (1 / kGreatestLevel);
   scale = by_norm > by_size ? by_norm : by_size;
   const float factor = greatest > 0 ? 1 / scale : 0;
-  int clear = 0;
-  int nonzero = 0;
-  each([&](std::int64_t k, Floats x) {
-    store_shorts(levels + k, rounded(x * factor));
-    clear += count_above(Floats(size_of(x)), spread(kLeastClearLevel * scale));
-    nonzero += count_above(Floats(size_of(x)), Floats{});
+  unrolled<kVectors>([&](auto j) {
+    if (j * kLanes < count) store_shorts(levels + j * kLanes, rounded(x[j] * factor));
   });
+  const auto count_over = [&](float edge) {
+    int found = 0;
+    unrolled<kVectors>([&](auto j) { found += count_above(Floats(size_of(j)), spread(edge)); });
+    return found;
+  };
   // Beyond these sizes, the squares or the scales might leave float32's range.
-  return greatest == 0 || (greatest > 0x1p-40F && greatest < 0x1p40F &&
-                           (clear > kMostOutliers || nonzero <= 2 * clear));
+  if (!(greatest > 0x1p-40F && greatest < 0x1p40F)) return greatest == 0;
+  const int clear = count_over(kLeastClearLevel * scale);
+  return clear > kMostOutliers || count_over(0) <= 2 * clear;
 }
 
 [[gnu::flatten]] bool round_row(const float* row, std::int64_t depth, std::int16_t* levels,
                                 float* scales) {
+  constexpr int kHalf = kRoundedBlock / 2;
   bool fits = true;
   RowSizes sizes;
-  std::int64_t k = 0;
-  for (; k + kRoundedBlock <= depth; k += kRoundedBlock)
-    fits &= round_block(row + k, kRoundedBlock, levels + k, *scales++, sizes);
-  if (k < depth) fits &= round_block(row + k, depth - k, levels + k, *scales, sizes);
+  for (; depth >= kRoundedBlock; depth -= kRoundedBlock) {
+    fits &= round_block<kRoundedBlock>(row, kRoundedBlock, levels, *scales++, sizes);
+    row += kRoundedBlock;
+    levels += kRoundedBlock;
+  }
+  if (depth > kHalf) {
+    fits &= round_block<kRoundedBlock>(row, depth, levels, *scales, sizes);
+  } else if (depth > 0) {
+    fits &= round_block<kHalf>(row, depth, levels, *scales, sizes);
+  }
   return fits && sum_of_lanes(sizes.sums) >= kFewestTerms * sizes.greatest;
 }
 

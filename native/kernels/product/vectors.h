@@ -136,9 +136,9 @@ inline Words load_integers(const void* from) {
   return Words(_mm256_cvtepi8_epi16(load<__m128i>(from)));
 }
 inline Words add_products(Words sums, Words a, Words b) {
-  sums += Words(_mm256_madd_epi16(__m256i(a), __m256i(b)));
-  // Otherwise the compiler reorders the sums of an unrolled loop, and runs out of registers.
-  asm("" : "+x"(sums));
+  // With the intrinsics, GCC reorders the sums of an unrolled loop, and runs out of registers.
+  Words products;
+  asm("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(a), "x"(b));
   return sums;
 }
 #endif
