@@ -17,10 +17,13 @@ const targets = {
   [output]: await context.createTensor({ ...graph.outputs[output], shape, readable: true }),
 };
 
+const isOpen = Object.values(graph.inputs).some(({ shape }) => !shape.every(Number.isInteger));
+const feeds = isOpen ? shaped : inputs;
+
 const runners = {
   'onnxruntime-node': await onnxRuntimeRunner(requireOnnxRuntime()),
-  'Node sync': () => context.computeSync(graph, shaped).outputs[output],
-  'Node async': async () => (await context.compute(graph, shaped)).outputs[output],
+  'Node sync': () => context.computeSync(graph, feeds).outputs[output],
+  'Node async': async () => (await context.compute(graph, feeds)).outputs[output],
   'Node dispatch': async () => {
     for (const name in sources) context.writeTensor(sources[name], inputs[name]);
     context.dispatch(graph, sources, targets);

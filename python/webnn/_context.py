@@ -187,6 +187,8 @@ class MLContext:
 
         def finish(results: dict[str, Any]) -> dict[str, Array]:
             self._native.require_alive("compute")
+            if targets is None and not graph._has_packed_outputs:
+                return results
             return _deliver(graph, results, targets)
 
         def begin(done: _futures.Done) -> _futures.Work | None:
@@ -195,7 +197,7 @@ class MLContext:
                 return self._native.compute(native, inputs, targets, done)
             return _native_state(state).compute(self._native, native, inputs, targets, done)
 
-        return _futures.start(begin, finish)
+        return _futures.start(begin, finish, keeps_order=state is not None)
 
     def create_state(self, graph: MLGraph, pairs: Mapping[str, str]) -> MLState:
         """Feeds each input that `pairs` names from that output of the call before.

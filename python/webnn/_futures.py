@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
@@ -31,8 +32,13 @@ def _future_type() -> type[CancellingFuture[Any]]:
     return CancellingFuture
 
 
-def start[T](begin: Begin, finish: Callable[[Any], T]) -> asyncio.Future[T]:
-    """Starts work now. On the awaiting loop's thread, `finish` makes the result of its value."""
+def start[T](
+    begin: Begin, finish: Callable[[Any], T], *, keeps_order: bool = True
+) -> asyncio.Future[T]:
+    """Starts work now. On the awaiting loop's thread, `finish` makes the result of its value.
+
+    Unless it `keeps_order` with other futures, work that ends within the call is settled at once.
+    """
     import asyncio  # A tenth of the time that importing webnn takes, and not everyone needs it.
 
     try:
@@ -56,13 +62,19 @@ def start[T](begin: Begin, finish: Callable[[Any], T]) -> asyncio.Future[T]:
             future.set_exception(failure)
 
     def done(error: BaseException | None, value: Any) -> None:
+        if is_beginning and error is None and get_ident() == caller:
+            settle(error, value)
+            return
         try:
             loop.call_soon_threadsafe(settle, error, value)
         except RuntimeError:  # The loop is closed.
             with contextlib.suppress(RuntimeError):
                 future.cancel()
 
-    if (work := _begin(begin, done)) is not None:
+    caller, is_beginning = get_ident(), not keeps_order
+    work = _begin(begin, done)
+    is_beginning = False
+    if work is not None:
         future.cancel_work = work.cancel
     return future
 
