@@ -10,6 +10,7 @@ import onnx
 from onnx import numpy_helper
 
 from ._data_types import numpy_type
+from ._wire import OWN_LENGTH, OWN_OFFSET
 
 if TYPE_CHECKING:
     from .._arrays import Array
@@ -37,8 +38,14 @@ class Weights:
         try:
             if any(size < 0 for size in tensor.dims):
                 raise ValueError(f"its shape is {list(tensor.dims)}")
+            entries = {entry.key: entry.value for entry in tensor.external_data}
             if tensor.data_location == onnx.TensorProto.EXTERNAL:
-                return self._read_external(tensor)
+                location = entries.get("location", "")
+                place = int(entries.get("offset", 0)), int(entries.get("length", 0))
+                return _read_part(tensor, self.locate(location), location, *place)
+            if self._model_path and OWN_OFFSET in entries:
+                place = int(entries[OWN_OFFSET]), int(entries.get(OWN_LENGTH, 0))
+                return _read_part(tensor, self._model_path, self._model_path.name, *place)
             return numpy_helper.to_array(tensor)
         except (ValueError, OSError) as error:
             raise TypeError(f"the data of {tensor.name!r} cannot be read: {error}") from None
@@ -70,23 +77,20 @@ class Weights:
             raise ValueError(f"there is no file {location!r} in {folder}")
         return file
 
-    def _read_external(self, tensor: onnx.TensorProto) -> Array:
-        entries = {entry.key: entry.value for entry in tensor.external_data}
-        location = entries.get("location", "")
-        file = self.locate(location)
-        dtype, count = numpy_type(tensor.data_type), math.prod(tensor.dims)
-        is_packed = dtype.name in ("int4", "uint4")
-        length = (count + 1) // 2 if is_packed else count * dtype.itemsize
-        offset, file_size = int(entries.get("offset", 0)), file.stat().st_size
-        if int(entries.get("length", 0)) not in (0, length):
-            raise ValueError(f"its shape needs {length} bytes; found length {entries['length']}")
-        if not 0 <= offset <= file_size - length:
-            raise ValueError(
-                f"it takes {length} bytes at offset {offset}, and {location!r} has {file_size}"
-            )
-        data = np.fromfile(file, np.uint8, length, offset=offset)
-        elements = unpack_nibbles(data)[:count] if is_packed else data
-        return elements.view(dtype).reshape(tuple(tensor.dims))
+
+def _read_part(tensor: onnx.TensorProto, file: Path, name: str, offset: int, stated: int) -> Array:
+    """A `stated` length of 0 says nothing."""
+    dtype, count = numpy_type(tensor.data_type), math.prod(tensor.dims)
+    is_packed = dtype.name in ("int4", "uint4")
+    length = (count + 1) // 2 if is_packed else count * dtype.itemsize
+    file_size = file.stat().st_size
+    if stated not in (0, length):
+        raise ValueError(f"its shape needs {length} bytes; found length {stated}")
+    if not 0 <= offset <= file_size - length:
+        raise ValueError(f"it takes {length} bytes at offset {offset}, and {name!r} has {file_size}")
+    data = np.fromfile(file, np.uint8, length, offset=offset)
+    elements = unpack_nibbles(data)[:count] if is_packed else data
+    return elements.view(dtype).reshape(tuple(tensor.dims))
 
 
 def unpack_nibbles(packed: Array) -> Array:
