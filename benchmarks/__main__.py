@@ -1,20 +1,29 @@
 """Races webnn-openvino against ONNX Runtime and OpenVINO, and writes docs/performance.md."""
 
 import argparse
-import os
-import re
 import subprocess
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import costs, generation, latency, operators, scaling, sentences, serving, startup
+from benchmarks import (
+    architectures,
+    costs,
+    generation,
+    latency,
+    operators,
+    scaling,
+    sentences,
+    serving,
+    startup,
+)
 from benchmarks.race import THREADS
 from benchmarks.report import publish
 from webnn import _native
 
 GROUPS: dict[str, Callable[[], object]] = {
     "models": latency.models,
+    "architectures": architectures.table,
     "tiny": latency.tiny,
     "precision": latency.precision,
     "throughput": serving.throughput,
@@ -33,14 +42,15 @@ GROUPS: dict[str, Callable[[], object]] = {
 
 def machine() -> str:
     flags = Path("/proc/cpuinfo").read_text()
-    units = ("avx2", "avx512f", "avx512_vnni", "avx512_bf16", "amx_bf16")
-    has = [unit for unit in units if re.search(rf"\b{unit}\b", flags)]
-    lacks = "" if "amx_bf16" in has else ", and no AMX"
+    units = {"amx_bf16": "AMX", "avx512f": "AVX-512", "avx2": "AVX2"}
+    widest = next(
+        (name for flag, name in units.items() if flag in flags.split()), "128-bit vectors"
+    )
     node = subprocess.check_output(["node", "--print", "process.versions.node"], text=True)
     return (
-        f"{_native.devices()[0][1].strip()}, {THREADS} of {os.cpu_count()} cores, "
-        f"with {', '.join(has)}{lacks}. OpenVINO {version('openvino')}, "
-        f"ONNX Runtime {version('onnxruntime')}, Node {node.strip()}."
+        f"{_native.devices()[0][1].strip()} with {widest}, {THREADS} threads. "
+        f"OpenVINO {version('openvino')}, ONNX Runtime {version('onnxruntime')}, "
+        f"Node {node.strip()}."
     )
 
 
@@ -50,10 +60,9 @@ def main() -> None:
     names = parser.parse_args().groups or list(GROUPS)
     if unknown := set(names) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
-    publish("machine", machine())
     for name in names:
         print(f"== {name}")
-        publish(name, str(GROUPS[name]()))
+        publish(name, f"{GROUPS[name]()}\n\n<sub>{machine()}</sub>")
 
 
 if __name__ == "__main__":

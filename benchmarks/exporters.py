@@ -10,12 +10,13 @@ FOLDER = workloads.FOLDER / "generation"
 PEER_PYTHON = FOLDER / "venv/bin/python"
 PEERS = [
     *("torch==2.16.0", "transformers>=5", "accelerate", "requests", "onnx_ir", "onnxscript"),
-    *("onnxruntime==1.32.0", "onnxruntime-genai==0.20.0", "gguf", "llama-cpp-python==0.3.38"),
+    *("onnxruntime==1.32.0", "onnxruntime-genai==0.20.0", "gguf"),
 ]
 # Optimum needs an older Transformers than GenAI's builder, and gets it from a folder of its own.
 OPTIMUM = ["optimum-onnx==0.1.0", "optimum==2.1.0", "transformers==4.57.6"]
 OPTIMUM += ["huggingface_hub==0.36.2", "tokenizers==0.22.2"]
 Command = list[str | Path]
+PIP: Command = [PEER_PYTHON, "-m", "pip", "install", "--quiet"]
 WITH_OPTIMUM: Command = ["env", f"PYTHONPATH={FOLDER / 'older'}", PEER_PYTHON]
 
 
@@ -28,10 +29,9 @@ def make(target: Path, *commands: Command) -> None:
 
 
 def install() -> None:
-    pip: Command = [PEER_PYTHON, "-m", "pip", "install", "--quiet"]
     make(
         FOLDER / "venv",
         [sys.executable, "-m", "venv", FOLDER / "venv"],
-        [*pip, "--no-binary", "llama-cpp-python", *PEERS],
-        [*pip, "--no-deps", "--upgrade", "--target", FOLDER / "older", *OPTIMUM],
+        [*PIP, *PEERS],
+        [*PIP, "--no-deps", "--upgrade", "--target", FOLDER / "older", *OPTIMUM],
     )

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from benchmarks.exporters import FOLDER, PEER_PYTHON, WITH_OPTIMUM, Command, install, make
+from benchmarks.exporters import FOLDER, PEER_PYTHON, PIP, WITH_OPTIMUM, Command, install, make
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -11,6 +11,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 def prepare() -> None:
     """Makes whatever is missing of the folders fp32, int4 and optimum, and of two GGUF files."""
     install()
+    make(FOLDER / "llama", [*PIP, "--no-binary", "llama-cpp-python", "llama-cpp-python==0.3.38"])
     builder: Command = [PEER_PYTHON, "-m", "onnxruntime_genai.models.builder", "-m", MODEL]
     builder += ["-e", "cpu", "-c", FOLDER / "cache", "--extra_options", "hf_token=false"]
     for name in ("fp32", "int4"):

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 import webnn
 from benchmarks import workloads
 from benchmarks.race import (
@@ -87,10 +85,10 @@ def precision() -> Table:
     for work in (workloads.classifier("ResNet-50"), workloads.minilm()):
         runners = {"peer": onnxruntime_runner(work)}
         runners |= {level: sync_runner(work, work.build(precision=level)) for level in levels}
-        times, expected = race(runners, tolerance=0.2), runners["peer"].result
+        times = race(runners, tolerance=0.2)
         cells = []
         for level in levels:
-            error = np.abs(runners[level].result - expected).max() / np.abs(expected).max()
+            error = runners[level].error(runners["peer"])
             cells.append(
                 f"{duration(times[level])} ({ratio(times[level], times['peer'])}), {error:.0e}"
             )

@@ -31,6 +31,11 @@ class Runner:
     seconds: Callable[[int], float]
     result: Array
 
+    def error(self, reference: Runner) -> float:
+        """Relative to the largest element."""
+        expected = reference.result.astype(np.float64).ravel()
+        return float(np.abs(self.result.ravel() - expected).max() / np.abs(expected).max())
+
 
 def blocking(call: Callable[[], Any]) -> Runner:
     def seconds(count: int) -> float:
@@ -56,13 +61,9 @@ def race(
     runners: dict[str, Runner], tolerance: float, *, turn: float = 0.08, pause: float = 0.06
 ) -> dict[str, float]:
     """Each runner's median over interleaved rounds. In the pause, spinning threads go to sleep."""
-    expected = next(iter(runners.values())).result.astype(np.float64).ravel()
     for name, runner in runners.items():
-        error = np.abs(runner.result.ravel() - expected).max()
-        if not error <= tolerance * np.abs(expected).max():
-            raise RuntimeError(
-                f"{name} disagrees by {error / np.abs(expected).max():.1e} of the largest"
-            )
+        if not (error := runner.error(next(iter(runners.values())))) <= tolerance:
+            raise RuntimeError(f"{name} disagrees by {error:.1e} of the largest")
     counts = {
         name: max(round(turn / min(runner.seconds(1), runner.seconds(1))), 1)
         for name, runner in runners.items()

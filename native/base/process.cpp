@@ -154,7 +154,6 @@ void post(std::function<void()> job) {
   workers().post(std::move(job));
 }
 
-
 void prepare_exit() {
   if (forked) return;
   is_exiting_thread = true;

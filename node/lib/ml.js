@@ -10,7 +10,7 @@ const idl = require('./webidl.js');
  * @property {'default' | 'high-performance' | 'low-power'} [powerPreference]
  * @property {boolean} [accelerated]
  * @property {'cpu' | 'gpu' | 'npu'} [deviceType]
- * @property {'highest' | 'high' | 'medium'} [precision] 'medium' is bfloat16 where the CPU has it.
+ * @property {'highest' | 'high' | 'medium'} [precision] 'high' keeps about four digits in products, and 'medium' at least two.
  * @property {'latency' | 'throughput'} [performance] 'throughput' gives each compute in flight cores of its own.
  * @property {number} [threads]
  * @property {string | URL} [cacheDir] Keeps compiled graphs for later processes.

@@ -38,8 +38,9 @@ def create_context(
 ) -> MLContext:
     """A new context.
 
-    `precision="medium"` computes in bfloat16 where the CPU has it. `performance="throughput"` gives
-    each compute in flight cores of its own. `cache_dir` keeps compiled graphs for later processes.
+    `precision="high"` keeps about four digits in products, and "medium" at least two.
+    `performance="throughput"` gives each compute in flight cores of its own. `cache_dir` keeps
+    compiled graphs for later processes.
     `engine` says what runs the graphs; "auto" heeds WEBNN_ENGINE, or else chooses for each graph.
     """
     is_path = isinstance(cache_dir, str | os.PathLike)

@@ -57,7 +57,16 @@ def layer_norm(b, axis=2, variance_axis=2, exponent=2, scale=(6,)):
 
 
 def attention(
-    b, rows=19, length=37, depth=24, mask=(2, 1, 1), axis=3, shared=False, guard=None, cap=None
+    b,
+    rows=19,
+    length=37,
+    depth=24,
+    mask=(2, 1, 1),
+    axis=3,
+    shared=False,
+    guard=None,
+    cap=None,
+    bias=None,
 ):
     def heads(count, order):
         return b.transpose(b.input(2, count, 3, depth), permutation=order)
@@ -66,6 +75,8 @@ def attention(
     scores = b.div(scores, b.constant(math.sqrt(depth)))
     if cap:
         scores = b.mul(b.tanh(b.div(scores, b.constant(cap))), b.constant(cap))
+    if bias:
+        scores = b.add(scores, b.input(*bias))
     if mask:
         hidden = (b.numbers.random((*mask, length)) < 0.3) & (np.arange(length) > 0)
         hidden[0] |= guard is not None
@@ -89,6 +100,26 @@ def image_block(b, layout="nchw"):
     x = b.relu(b.norm(convolve(b.input(2, 8, 8, 8)), 8, axis=layout.index("c")))
     x = b.add(b.mul(convolve(x), b.weights(8, *[1] * (3 - layout.index("c")))), x)
     return b.maxPool2d(x, windowDimensions=[2, 2], layout=layout)
+
+
+def image_as_tokens(b):
+    """As vision transformers go from pixels to tokens and back."""
+    x = b.conv2d(b.input(2, 3, 5, 6), b.weights(8, 3, 1, 1))
+    x = b.transpose(b.reshape(x, [2, 8, 30]), permutation=[0, 2, 1])
+    x = b.transpose(b.matmul(x, b.weights(8, 4)), permutation=[0, 2, 1])
+    x = b.resample2d(b.reshape(x, [2, 4, 5, 6]), mode="linear", sizes=[10, 6])
+    return b.conv2d(x, b.weights(7, 4, 1, 1))
+
+
+def sound_block(b):
+    """One-dimensional convolutions, as they are imported."""
+
+    def convolve(x):
+        y = b.conv2d(b.reshape(x, [2, 8, 1, 20]), b.weights(8, 8, 1, 3), padding=[0, 0, 1, 1])
+        return b.reshape(y, [2, 8, 20])
+
+    x = b.gelu(b.mul(convolve(b.input(2, 8, 20)), b.weights(8, 1)))
+    return convolve(b.add(convolve(x), x))
 
 
 def wide_convolution(b, image=(1, 40, 13, 15), channels=72, size=3, tail="", **options):

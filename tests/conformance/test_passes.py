@@ -62,6 +62,7 @@ PASSES = {
             {"rows": 1, "length": 300},
             {"guard": 0},
             {"cap": 1.5},
+            {"bias": (3, 19, 37)},
         ],
         [{"axis": 2}, {"shared": True}, {"guard": 0.5}],
     ),
@@ -150,6 +151,31 @@ def test_a_pass_leaves_near_misses_alone(name):
 def test_layouts_change_only_at_the_edges():
     steps = checked_steps(written(patterns.image_block))
     assert steps == ["transpose", "convolution", "convolution", "maxPool2d", "transpose"]
+
+
+@pytest.mark.parametrize("formula", [patterns.image_as_tokens, patterns.sound_block])
+def test_reshapes_do_not_bring_layout_changes_back(formula):
+    assert "transpose" not in checked_steps(written(formula))[1:-1]
+
+
+@given(st.randoms(use_true_random=True))
+def test_a_reshape_between_transposes(rng):
+    def shuffled(shape):
+        order = rng.sample(range(len(shape)), len(shape))
+        return order, [shape[axis] for axis in order]
+
+    def formula(b):
+        shape = rng.choices([1, 2, 2, 3], k=rng.randint(2, 5))
+        first, sizes = shuffled(shape)
+        # Neighbours are joined, and sometimes all are dealt anew.
+        i = rng.randrange(len(sizes) - 1)
+        sizes[i : i + 2] = [sizes[i] * sizes[i + 1], *[1] * rng.randint(0, 1)]
+        sizes = shuffled(sizes)[1] if rng.random() < 0.3 else sizes
+        x = b.reshape(b.transpose(b.input(*shape), permutation=first), sizes)
+        return b.neg(b.transpose(x, permutation=shuffled(sizes)[0]))
+
+    for _ in range(20):
+        checked_steps(written(formula))
 
 
 @given(st.randoms(use_true_random=True))

@@ -32,6 +32,33 @@ def test_each_kind_of_source(tmp_path):
     assert model == adder()
 
 
+def large_adder():
+    weights = {"a": floats(200, 100), "b": floats(100), "c": floats(200, 100, seed=1)}
+    text = "sum (float[100] x) => (float[200, 100] y) { y = Sum(x, a, b, c) }"
+    return parse(text, **weights), sum(weights.values())
+
+
+def test_large_weights_are_read_from_their_place_in_the_file(tmp_path):
+    model, expected = large_adder()
+    onnx.save(model, tmp_path / "model.onnx")
+    found = run(tmp_path / "model.onnx", {"x": np.zeros(100, np.float32)})["y"]
+    np.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+def test_a_file_that_is_cut_or_whose_large_weights_are_too_short(builder, tmp_path):
+    model, path = large_adder()[0], tmp_path / "model.onnx"
+    del model.opset_import[1:]
+    data = model.SerializeToString()
+    for size in [*range(0, len(data), 4001), *range(len(data) - 30, len(data))]:
+        path.write_bytes(data[:size])
+        with pytest.raises(TypeError, match="not an ONNX model, or is truncated"):
+            webnn.onnx.load(builder, path)
+    model.graph.initializer[0].raw_data = bytes(70000)
+    onnx.save(model, path)
+    with pytest.raises(TypeError, match="'a' cannot be read: its shape needs 80000 bytes"):
+        webnn.onnx.load(builder, path)
+
+
 def test_other_sources(builder, tmp_path):
     with pytest.raises(TypeError, match="expected a path, bytes or a ModelProto; found int"):
         webnn.onnx.load(builder, 3)

@@ -87,7 +87,9 @@ def _read_part(tensor: onnx.TensorProto, file: Path, name: str, offset: int, sta
     if stated not in (0, length):
         raise ValueError(f"its shape needs {length} bytes; found length {stated}")
     if not 0 <= offset <= file_size - length:
-        raise ValueError(f"it takes {length} bytes at offset {offset}, and {name!r} has {file_size}")
+        raise ValueError(
+            f"it takes {length} bytes at offset {offset}, and {name!r} has {file_size}"
+        )
     data = np.fromfile(file, np.uint8, length, offset=offset)
     elements = unpack_nibbles(data)[:count] if is_packed else data
     return elements.view(dtype).reshape(tuple(tensor.dims))
