@@ -25,7 +25,6 @@ struct Job {
 // Waits a moment. Once that has not been enough for a while, it lets other threads have the core.
 void pause(int round) {
   constexpr int kBriefRounds = 256;
-  if (fetch_some()) return;
   if (round >= kBriefRounds) return std::this_thread::yield();
 #ifdef __x86_64__
   __builtin_ia32_pause();

@@ -8,20 +8,8 @@ namespace webnn {
 namespace {
 
 thread_local Threads* current = nullptr;
-// It is never read, so it may have been freed.
-thread_local std::span<const std::byte> unfetched;
 
 }  // namespace
-
-void fetch_while_waiting(std::span<const std::byte> bytes) { unfetched = bytes; }
-
-bool fetch_some() {
-  constexpr std::size_t kAtOnce = 512;
-  if (unfetched.size() < kAtOnce) return false;
-  for (std::size_t i = 0; i < kAtOnce; i += 64) __builtin_prefetch(unfetched.data() + i, 0, 2);
-  unfetched = unfetched.subspan(kAtOnce);
-  return true;
-}
 
 UsingThreads::UsingThreads(Threads& threads) : outer_(std::exchange(current, &threads)) {}
 UsingThreads::~UsingThreads() { current = outer_; }

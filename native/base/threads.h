@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <span>
 
 namespace webnn {
 
@@ -35,11 +34,6 @@ class UsingThreads {
  private:
   Threads* outer_;
 };
-
-// Has this thread fetch the bytes into its cache while it next waits for another.
-void fetch_while_waiting(std::span<const std::byte> bytes);
-// A moment's worth of that. Returns false if nothing is left.
-bool fetch_some();
 
 // The tasks that fall to one thread: first a run of neighbours, which is the same at every call, so
 // that their data stays in its core's cache; then whatever the others have left.

@@ -33,16 +33,11 @@ struct Operands {
   bool has(std::size_t input) const { return inputs[input].elements() > 0; }
 };
 
-// For each thread, the weights that it reads first in a step whose time goes on reading them.
-using FirstReads = std::vector<Bytes>;
-
 // The memory of one call. An input that is not given is null.
 struct Buffers {
   const void* const* inputs;
   void* output;
   std::byte* workspace;
-  // Those of the next such step.
-  std::span<const Bytes> next_reads{};
 
   template <class Element>
   const Element* in(std::size_t position) const {
@@ -78,7 +73,6 @@ struct Kernel {
   std::optional<std::size_t> view_offset{};
   // Whether it adds to what the caller's output holds already.
   bool resumes_output = false;
-  FirstReads first_reads{};
 };
 
 [[noreturn]] void unsupported(Op op, const Descriptor& operand);

@@ -69,10 +69,7 @@ Kernel prepare(const Matmul& matmul, const Operands& operands) {
                             output.from(block.matrix * rows + block.first_row, block.first_column));
             });
       };
-  Kernel kernel{run, product.workspace_bytes(), input_set(kResidual),
-                product::packed_inputs(operands)};
-  kernel.first_reads = product.first_reads();
-  return kernel;
+  return {run, product.workspace_bytes(), input_set(kResidual), product::packed_inputs(operands)};
 }
 
 }  // namespace webnn::kernels

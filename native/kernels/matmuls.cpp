@@ -1,9 +1,10 @@
 // Several products of the same rows as one loop, so that the threads meet once and share evenly.
 #include <algorithm>
 
+#include "base/threads.h"
 #include "kernels/matmul.h"
 #include "kernels/product/epilogue.h"
-#include "kernels/product/product.h"
+#include "kernels/product/tiling.h"
 
 namespace webnn::kernels {
 namespace {
@@ -49,17 +50,6 @@ void multiply_part(const Part& part, const product::Block& block, const product:
                     to.from(block.first_row, first), scratch);
 }
 
-FirstReads first_reads(const std::vector<Part>& parts, const product::Tiling& tiling) {
-  FirstReads reads;
-  for (const product::Block& block : tiling.first_blocks()) {
-    const auto part = std::ranges::find_if(parts, [&](const Part& each) {
-      return block.first_column < each.first_column + each.columns;
-    });
-    reads.push_back(part->weights.panels_from(block.first_column - part->first_column));
-  }
-  return reads;
-}
-
 }  // namespace
 
 Packs pack_weights(const Matmuls& matmuls, const Operands& operands, Constants constants) {
@@ -99,7 +89,6 @@ Kernel prepare(const Matmuls& matmuls, const Operands& operands) {
   const std::size_t scratch_bytes = product::scratch_bytes(tiling.most_rows(), depth);
   const std::size_t thread_bytes =
       scratch_bytes + (rounds ? product::rounded_row_bytes(tiling.most_rows(), depth) : 0);
-  FirstReads reads = first_reads(parts, tiling);
   const auto run = [=, parts = std::move(parts), is_gated = matmuls.is_gated](Buffers buffers) {
     share_tasks(tiling.count(), tiling.threads(), [&](Tasks& tasks) {
       std::byte* room = buffers.workspace + tasks.thread() * thread_bytes;
@@ -117,13 +106,9 @@ Kernel prepare(const Matmuls& matmuls, const Operands& operands) {
           multiply_part(parts[i], block, left, own, is_gated && i > 0, room);
         }
       }
-      product::read_ahead(buffers, tasks);
     });
   };
-  return {.run = run,
-          .workspace_bytes = tiling.threads() * thread_bytes,
-          .packed = packed,
-          .first_reads = std::move(reads)};
+  return {run, tiling.threads() * thread_bytes, 0, packed};
 }
 
 }  // namespace webnn::kernels

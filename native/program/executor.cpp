@@ -58,8 +58,8 @@ class Executor::Arena {
     const Schedule::Place* source = plan.schedule->sources.data();
     for (const Schedule::Call& call : plan.schedule->calls) {
       for (std::uint32_t i = 0; i < call.source_count; ++i) sources_[i] = at(*source++);
-      invoke(call, {sources_.data(), at(call.target),
-                    memory_.data() + plan.schedule->workspace_offset, call.next_reads});
+      invoke(call,
+             {sources_.data(), at(call.target), memory_.data() + plan.schedule->workspace_offset});
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const void* result = at(plan.schedule->outputs[i].place);

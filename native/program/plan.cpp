@@ -52,11 +52,6 @@ class Planner {
       workspace_bytes = std::max(workspace_bytes, prepared_[i].kernel.workspace_bytes);
       add_call(i);
     }
-    std::span<const Bytes> next_reads;
-    for (auto call = schedule_->calls.rbegin(); call != schedule_->calls.rend(); ++call) {
-      call->next_reads = next_reads;
-      if (!call->first_reads.empty()) next_reads = call->first_reads;
-    }
     for (const Value& output : program_->outputs)
       schedule_->outputs.push_back({place_of(output), slots_[output.slot].is_resumed});
     schedule_->workspace_offset = layout_.size();
@@ -177,8 +172,7 @@ class Planner {
     schedule_->most_sources = std::max(schedule_->most_sources, step->inputs.size());
     schedule_->calls.push_back({std::move(kernel.run),
                                 static_cast<std::uint32_t>(step->inputs.size()),
-                                place_of(step->output), position, step->origin, step->name(),
-                                std::move(kernel.first_reads)});
+                                place_of(step->output), position, step->origin, step->name()});
   }
 
   const Program* program_;

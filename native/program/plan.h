@@ -22,9 +22,6 @@ struct Schedule {
     std::uint32_t step;
     std::uint32_t origin;
     std::string_view name;
-    kernels::FirstReads first_reads;
-    // Those of the next call that has any.
-    std::span<const Bytes> next_reads{};
   };
 
   struct Output {

@@ -6,7 +6,6 @@
 #include "kernels/attention/geometry.h"
 #include "kernels/attention/visibility.h"
 #include "kernels/math.h"
-#include "kernels/product/product.h"
 
 namespace webnn::kernels::attention {
 namespace {
@@ -46,7 +45,6 @@ class Pieces {
       // A state's cache has all heads of a key side by side.
       for (std::int64_t task = 0; tasks.take(task);)
         run_piece(buffers, task % teams_, task / teams_, room);
-      product::read_ahead(buffers, tasks);
     });
     for_each_index(teams_ * rows_, pieces_ * of_.width,
                    [this, buffers](std::int64_t row) { mix(buffers, row); });

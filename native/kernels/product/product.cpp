@@ -47,13 +47,6 @@ Product::Product(const Operands& operands, const WeightsView& view, Packs packs,
   thread_bytes_ = sums_offset_ + room(needs.holds_sums, 4 * most * tiling_.most_columns());
 }
 
-FirstReads Product::first_reads() const {
-  FirstReads reads;
-  for (const Block& block : tiling_.first_blocks())
-    reads.push_back(right_side_.panels_from(block.first_column));
-  return reads;
-}
-
 // The tiles take unsigned rows of whole groups. Adding 128 to both an element and its zero point
 // changes no difference, and the weights' padding is 0, so that of the rows may be anything.
 void Product::make_integers(Rows& rows, Buffers buffers, std::byte* room) const {

@@ -6,13 +6,6 @@
 
 namespace webnn::kernels::product {
 
-// Call this when a thread has no task left. Memory is what a few rows wait for, so it is best kept
-// busy between their steps too.
-inline void read_ahead(Buffers buffers, const Tasks& tasks) {
-  const auto thread = static_cast<std::size_t>(tasks.thread());
-  if (thread < buffers.next_reads.size()) fetch_while_waiting(buffers.next_reads[thread]);
-}
-
 // Matrix products of a step with the inputs that ProductInput names, shared among threads. Its
 // users say where the rows come from, and where the sums go.
 class Product {
@@ -49,8 +42,6 @@ class Product {
     return right_side_.room_bytes() + tiling_.threads() * thread_bytes_;
   }
 
-  FirstReads first_reads() const;
-
   // rows_of(block, room) gives a block's rows, with their pitch in bytes. work(task) multiplies.
   template <class RowsOf, class Work>
   void run(Buffers buffers, const RowsOf& rows_of, const Work& work) const {
@@ -75,7 +66,6 @@ class Product {
         }
         work(task);
       }
-      read_ahead(buffers, tasks);
     };
     share_tasks(tiling_.count(), tiling_.threads(), worker);
   }

@@ -67,14 +67,6 @@ RightSide::RightSide(const Operands& operands, const WeightsView& view, Packs pa
   }
 }
 
-Bytes RightSide::panels_from(std::int64_t column) const {
-  constexpr std::int64_t kMostBytes = 128 << 10;
-  if (packs_.empty() || is_rounded() || getenv("NOAHEAD")) return {};
-  const std::int64_t column_bytes = first_.depth * bits_of(first_.format) / 8;
-  return {first_.data + column * column_bytes,
-          static_cast<std::size_t>(std::min(kMostBytes, (first_.columns - column) * column_bytes))};
-}
-
 std::size_t RightSide::room_bytes() const {
   return (weights_ ? weights_->bytes() : 0) + (zero_points_ ? zero_points_->bytes() : 0);
 }

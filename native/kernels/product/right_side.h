@@ -24,8 +24,6 @@ class RightSide {
   bool has_zero_points() const { return zero_points_ || (packs_.size() > 2 && packs_[2]); }
   // If so, the rows must be rounded too.
   bool is_rounded() const { return first_.rounded != nullptr; }
-  // As much as is worth fetching early. Nothing, unless the weights were packed once.
-  Bytes panels_from(std::int64_t column) const;
   // This much at the start of the workspace is its own.
   std::size_t room_bytes() const;
   // Call this first in each run.

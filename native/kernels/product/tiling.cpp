@@ -56,15 +56,6 @@ std::int64_t Tiling::most_columns() const {
   return divide_up(panels_, parts_ * bands_) * tiles().panel_width;
 }
 
-std::vector<Block> Tiling::first_blocks() const {
-  std::vector<Block> blocks;
-  if (sizes_.rows > kFewRows || sizes_.matrices > 1 || threads_ == 1) return blocks;
-  blocks.reserve(threads_);
-  for (int thread = 0; thread < threads_; ++thread)
-    blocks.push_back((*this)[count() * thread / threads_]);
-  return blocks;
-}
-
 Block Tiling::operator[](std::int64_t task) const {
   if (count() == 1) return {0, 0, sizes_.rows, 0, sizes_.columns};
   const std::int64_t block = task / bands_ % row_blocks_;

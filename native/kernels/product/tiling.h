@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 namespace webnn::kernels::product {
 
@@ -32,8 +31,6 @@ class Tiling {
   std::int64_t most_rows() const;
   std::int64_t most_columns() const;
   Block operator[](std::int64_t task) const;
-  // If there are few rows and several threads, the first of each.
-  std::vector<Block> first_blocks() const;
 
  private:
   Sizes sizes_;
