@@ -1,16 +1,11 @@
 import os
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import benchmarks  # noqa: F401  It sets up the libraries that the tests compare with.
 import webnn
-
-# Nothing that the tests import may send telemetry. OpenVINO's comes from its model converter.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-sys.modules["openvino.tools.ovc"] = None
 
 settings.register_profile(
     "webnn",

@@ -14,7 +14,11 @@ from tests.conformance.writer import written
 
 # Each pass's pattern, the options that it must match, and those that it must not.
 PASSES = {
-    "merge-views": (patterns.transposes, [{}, {"back": (1, 0, 2)}], [{"shared": True}]),
+    "merge-views": (
+        patterns.transposes,
+        [{}, {"back": (1, 0, 2)}, {"shared": True}],
+        [{"back": (1, 0, 2), "shared": True}],
+    ),
     "fold-padding": (
         patterns.padded_convolution,
         [{}],

@@ -59,4 +59,5 @@ def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
         assert (page.parent / target).exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()
+            titles = re.findall(r"^#+ (.*)", (page.parent / target).read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
