@@ -23,6 +23,7 @@ void KeptTensor::fill_with_zeros(Shape shape) {
 }
 
 void KeptTensor::truncate(std::int64_t length) {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the state refuses pairs that have none.
   const std::int64_t axis = axis_.value();
   const AxisView view = around(shape(), axis);
   const std::size_t row_bytes = view.inner * bits_of(descriptor_.type) / 8;
