@@ -16,7 +16,7 @@ from tests.conformance.writer import written
 PASSES = {
     "merge-views": (
         patterns.transposes,
-        [{}, {"back": (1, 0, 2)}, {"shared": True}],
+        [{}, {"back": (1, 0, 2)}],
         [{"back": (1, 0, 2), "shared": True}],
     ),
     "fold-padding": (
@@ -150,6 +150,10 @@ def test_a_pass_leaves_near_misses_alone(name):
     for options in misses:
         case = written(formula, **options)
         assert checked_steps(case) == checked_steps(case, name), case.name
+
+
+def test_a_transpose_is_undone_though_something_else_reads_it():
+    assert sorted(checked_steps(written(patterns.transposes, shared=True))) == ["exp", "transpose"]
 
 
 def test_layouts_change_only_at_the_edges():
