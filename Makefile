@@ -69,8 +69,9 @@ comma := ,
 
 # Python and V8 do not free their memory at exit, and sanitizers inflate what a process holds.
 sanitize: export ASAN_OPTIONS = detect_leaks=0:allocator_may_return_null=1
+sanitize: export PYTEST_ADDOPTS = -k "not memory"
 sanitize: build
-	$(call sanitized,address$(comma)undefined,libasan.so,tests/python tests/node tests/conformance -k "not memory")
+	$(call sanitized,address$(comma)undefined,libasan.so,tests/python tests/node tests/conformance)
 
 sanitize-threads: export TSAN_OPTIONS = halt_on_error=1:ignore_noninstrumented_modules=1:suppressions=$(CURDIR)/tests/tsan.supp
 sanitize-threads: build
