@@ -14,6 +14,8 @@ function expose(name, value) {
 for (const type of [ML, MLContext, MLGraph, MLGraphBuilder, MLOperand, MLTensor])
   expose(type.name, type);
 
+// A test runner's realm may lack Node's own.
+if (!('navigator' in globalThis)) expose('navigator', {});
 const { navigator } = globalThis;
 const attributes = {
   get ml() {
