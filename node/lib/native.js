@@ -1,5 +1,6 @@
 'use strict';
 
+const { setImmediate } = require('node:timers');
 const { isMainThread } = require('node:worker_threads');
 const { getSystemErrorName } = require('node:util');
 
@@ -41,6 +42,20 @@ const native = { ...loadAddon(), makeError };
 if (isMainThread && !process.listeners('exit').includes(native.prepareExit))
   process.once('exit', native.prepareExit);
 
+let hasSettledThisTurn = false;
+
+/**
+ * Node delivers up to a thousand results without turning its loop, if each starts work that ends
+ * in time. So all but a turn's first wait for its end, in their order.
+ * @param {() => void} settle
+ */
+function inTurn(settle) {
+  if (hasSettledThisTurn) return void setImmediate(settle);
+  hasSettledThisTurn = true;
+  setImmediate(() => (hasSettledThisTurn = false));
+  settle();
+}
+
 /**
  * Starts native work that calls `done`, or returns true if it is over already.
  * @param {(done: (failure?: Failure, result?: any) => void) => boolean | void} begin
@@ -52,7 +67,8 @@ function started(begin, kept) {
   let settle;
   if (begin((failure, result = kept) => settle(failure, result))) return undefined;
   return new Promise((resolve, reject) => {
-    settle = (failure, result) => (failure ? reject(makeError(failure)) : resolve(result));
+    settle = (failure, result) =>
+      inTurn(() => (failure ? reject(makeError(failure)) : resolve(result)));
   });
 }
 

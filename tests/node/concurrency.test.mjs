@@ -43,11 +43,13 @@ test('a 5 ms timer keeps firing during a long build and compute', async () => {
 
 test('a loop of tiny computes lets the event loop turn', async () => {
   const { context, graph } = doubling();
-  let turned = false;
-  setImmediate(() => (turned = true));
-  for (let i = 0; i < 10_000 && !turned; i++)
-    await context.compute(graph, { x: new Float32Array(2) });
-  assert.ok(turned);
+  for (let round = 0; round < 50; round++) {
+    let turned = false;
+    setImmediate(() => (turned = true));
+    for (let i = 0; i < 1000 && !turned; i++)
+      await context.compute(graph, { x: new Float32Array(2) });
+    assert.ok(turned);
+  }
 });
 
 test('many computes of one graph at once each get their own result', async () => {
