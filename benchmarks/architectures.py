@@ -7,7 +7,14 @@ import numpy as np
 import onnx
 
 from benchmarks import exporters, workloads
-from benchmarks.race import node_runners, onnxruntime_runner, openvino_runner, race, sync_runner
+from benchmarks.race import (
+    node_runners,
+    onnxruntime_runner,
+    openvino_runner,
+    race,
+    require_agreement,
+    sync_runner,
+)
 from benchmarks.report import Table, duration, ratio
 from benchmarks.workloads import Arrays, Workload, normal, tokens
 
@@ -74,21 +81,21 @@ def table() -> Table:
     rows = Table(["", *peers, "Python", "Node", '`"high"`', "Its error"])
     for work in (work for name in ARCHITECTURES for work in exported(name)):
         graph = work.build()
-        runners = {"ONNX Runtime": onnxruntime_runner(work), "OpenVINO": openvino_runner(work)}
+        reference, openvino = onnxruntime_runner(work), openvino_runner(work)
+        runners = {"ONNX Runtime": reference}
+        if openvino.error(reference) <= work.tolerance:
+            runners["OpenVINO"] = openvino
         runners["Python"] = sync_runner(work, graph)
-        runners["high"] = sync_runner(work, work.build(precision="high"))
-        errors = {name: each.error(runners["ONNX Runtime"]) for name, each in runners.items()}
-        if errors["Python"] > work.tolerance:
-            raise RuntimeError(f"{work.name} is off by {errors['Python']:.1e} of the largest")
-        if errors["OpenVINO"] > work.tolerance:
-            del runners["OpenVINO"]
+        high = sync_runner(work, work.build(precision="high"))
         with node_runners(work, graph) as in_node:
-            times = race(runners | {"Node": in_node["Node sync"]}, tolerance=1e-2)
+            runners["Node"] = in_node["Node sync"]
+            require_agreement(runners, work.tolerance)
+            times = race(runners | {"high": high}, tolerance=1e-2)
         best = min(times[peer] for peer in peers if peer in times)
         rows.add(
             work.name,
             *(duration(times[peer]) if peer in times else "wrong result" for peer in peers),
             *(ratio(times[name], best) for name in ("Python", "Node", "high")),
-            f"{errors['high']:.0e}",
+            f"{high.error(reference):.0e}",
         )
     return rows

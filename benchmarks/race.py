@@ -34,7 +34,17 @@ class Runner:
     def error(self, reference: Runner) -> float:
         """Relative to the largest element."""
         expected = reference.result.astype(np.float64).ravel()
-        return float(np.abs(self.result.ravel() - expected).max() / np.abs(expected).max())
+        distance = np.abs(self.result.ravel() - expected).max()
+        # An operator's results may all be 0.
+        return 0.0 if distance == 0 else float(distance / np.abs(expected).max())
+
+
+def require_agreement(runners: dict[str, Runner], tolerance: float) -> None:
+    """With the first."""
+    reference = next(iter(runners.values()))
+    for name, runner in runners.items():
+        if not (error := runner.error(reference)) <= tolerance:
+            raise RuntimeError(f"{name} disagrees by {error:.1e} of the largest")
 
 
 def blocking(call: Callable[[], Any]) -> Runner:
@@ -61,9 +71,7 @@ def race(
     runners: dict[str, Runner], tolerance: float, *, turn: float = 0.08, pause: float = 0.06
 ) -> dict[str, float]:
     """Each runner's median over interleaved rounds. In the pause, spinning threads go to sleep."""
-    for name, runner in runners.items():
-        if not (error := runner.error(next(iter(runners.values())))) <= tolerance:
-            raise RuntimeError(f"{name} disagrees by {error:.1e} of the largest")
+    require_agreement(runners, tolerance)
     counts = {
         name: max(round(turn / min(runner.seconds(1), runner.seconds(1))), 1)
         for name, runner in runners.items()
